@@ -25,6 +25,7 @@
 //! A *seat* is 0 for whoever began, and 1 for the other player. A *ply* is one player's move, counted from 1.
 
 mod class;
+mod conduct;
 mod folder;
 mod hint;
 mod paper;
@@ -147,13 +148,22 @@ pub struct Record {
     position: Position,
     /// Why the player to move forfeited.
     forfeit: Option<String>,
+    conduct: conduct::Conduct,
 }
 
 impl Record {
     /// The names are made safe to print, since they may come from anyone's file.
     pub(crate) fn new(game: Game, start: Position, players: [String; 2]) -> Self {
         let players = players.map(|name| shortened(&name, LONGEST_NAME));
-        Self { game, position: start.clone(), start, players, moves: Vec::new(), forfeit: None }
+        Self {
+            game,
+            position: start.clone(),
+            start,
+            players,
+            moves: Vec::new(),
+            forfeit: None,
+            conduct: Default::default(),
+        }
     }
 
     /// The rules.
@@ -226,6 +236,7 @@ impl Record {
     pub(crate) fn rewind(&mut self, plies: usize) {
         self.position = self.position_after(plies);
         self.moves.truncate(plies);
+        self.conduct.times.split_off(&(plies + 1));
         self.forfeit = None;
     }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::SavedGame;
 use crate::agents::AgentSpec;
 use crate::error::{Error, Limit, Result};
-use crate::text::quoted;
+use crate::text::{printable, quoted};
 
 const LONGEST_NAME: usize = 200;
 
@@ -24,18 +24,26 @@ impl Player {
     pub fn named(name: &str) -> Result<Self> {
         match name.trim() {
             "" => Err(Error::input("`human:` lacks a name; write `human` or `human:Ann`")),
-            name if name.chars().count() > LONGEST_NAME => Err(Error::over(
-                Limit::Setting,
-                LONGEST_NAME as u64,
-                format!("the name {} has more than {LONGEST_NAME} characters", quoted(name)),
-            )),
-            name => Ok(Self::Person(Some(name.into()))),
+            name => Ok(Self::Person(Some(checked_name(name)?))),
         }
     }
 
     /// The agent, unless this is a person.
     pub fn agent(&self) -> Option<&AgentSpec> {
         if let Self::Agent(spec) = self { Some(spec) } else { None }
+    }
+}
+
+/// The name of a person or a group, safe to print.
+pub(super) fn checked_name(name: &str) -> Result<String> {
+    match name.trim() {
+        "" => Err(Error::input("the name is empty")),
+        name if name.chars().count() > LONGEST_NAME => Err(Error::over(
+            Limit::Setting,
+            LONGEST_NAME as u64,
+            format!("the name {} has more than {LONGEST_NAME} characters", quoted(name)),
+        )),
+        name => Ok(printable(name)),
     }
 }
 

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::player::{self, Player};
+use super::conduct::{self, Undone};
+use super::player::{self, Player, checked_name};
 use super::{Ending, Hint, Record, Review, SavedGame, Step, hint};
 use crate::agents::{Agent, AgentSpec, ProgramOptions, Setting, Strategy, Turn};
 use crate::error::{Error, ErrorKind, Result};
@@ -11,8 +12,8 @@ use crate::job::Job;
 use crate::notation::read_move;
 use crate::rng::{Rng, fresh_seed, subseed};
 use crate::rules::{Game, Move, Position, STOP};
-use crate::solver::{Reach, Solver, Working};
-use crate::text::printable;
+use crate::solver::{Reach, Solver, Verdict, Working};
+use crate::text::{printable, quoted};
 
 /// What is settled before play begins, or goes on.
 #[derive(Clone)]
@@ -25,7 +26,8 @@ pub struct Setup {
 impl Setup {
     /// A new game between two people without names, with a fresh seed.
     pub fn new(game: Game, start: Position) -> Self {
-        let record = Record::new(game, start, Default::default());
+        let mut record = Record::new(game, start, Default::default());
+        record.conduct.began = Some(conduct::now());
         Self::resuming(SavedGame { record, agents: [None, None], seed: fresh_seed() })
     }
 
@@ -54,6 +56,12 @@ impl Setup {
     pub fn seed(mut self, seed: u64) -> Self {
         self.saved.seed = seed;
         self
+    }
+
+    /// The group of a class in which the game is played.
+    pub fn group(mut self, name: &str) -> Result<Self> {
+        self.saved.record.conduct.group = Some(checked_name(name)?);
+        Ok(self)
     }
 
     /// How outside programs are run.
@@ -101,6 +109,7 @@ struct Computer {
 }
 
 /// A game being played, by people, agents or both. A step that is refused changes nothing.
+/// Its record gets the time of each person's move, and the hints and undos used.
 pub struct Sitting {
     saved: SavedGame,
     /// The position before the last move.
@@ -158,6 +167,16 @@ impl Sitting {
         })?)
     }
 
+    /// Corrects the name in seat 0 or 1.
+    pub fn rename(&mut self, seat: usize, name: &str) -> Result<()> {
+        let name = checked_name(name)?;
+        if name == self.record().name(1 - seat) {
+            return Err(Error::input(format!("{} is the other player's name", quoted(&name))));
+        }
+        self.saved.record.rename(seat, &name);
+        Ok(())
+    }
+
     /// Ends the game against the person to move.
     pub fn resign(&mut self) -> Result<()> {
         self.check_turn(false)?;
@@ -198,15 +217,43 @@ impl Sitting {
     }
 
     /// Goes back to before the last move that a person made, and gives the numbers of the moves that are gone.
+    /// The record keeps that move among those taken back.
     pub fn undo(&mut self) -> Option<RangeInclusive<usize>> {
         let moves = self.record().moves().len();
         let kept = (0..moves).rfind(|made| !self.is_agent(made % 2))?;
-        self.saved.record.rewind(kept);
+        let (record, ply) = (&mut self.saved.record, kept + 1);
+        let (chosen, time) = (record.moves[kept].clone(), record.conduct.times.get(&ply).copied());
+        record.rewind(kept);
+        let before = record.position();
+        let judge = |solver: &Solver| Verdict::of(solver.is_won(before), solver.is_won(&before.after(&chosen)));
+        let verdict = self.solver.as_ref().map_or(Verdict::Unknown, judge);
+        let (words, before, hints) = (chosen.in_words(before), before.abridged(), record.hints(ply));
+        record.conduct.undone.entry(ply).or_default().push(Undone { words, before, verdict, time, hints });
         self.before = self.record().position_after(kept.saturating_sub(1));
-        Some(kept + 1..=moves)
+        Some(ply..=moves)
     }
 
-    /// A winning move, and the reason in brief.
+    /// A [`hint`](Self::hint) for the person to move, which the record counts.
+    pub fn ask_hint(&mut self) -> Hint {
+        self.count_hint();
+        self.hint()
+    }
+
+    /// The [`working`](Self::working) for the person to move, which the record counts as a hint.
+    pub fn ask_working(&mut self, job: &Job) -> Result<Option<Working>> {
+        Ok(self.working(job)?.inspect(|_| self.count_hint()))
+    }
+
+    /// Records that the person to move has had help with this move.
+    pub fn count_hint(&mut self) {
+        if self.check_turn(false).is_ok() {
+            let record = &mut self.saved.record;
+            let seen = record.conduct.hints.entry(record.moves.len() + 1).or_default();
+            *seen = seen.saturating_add(1);
+        }
+    }
+
+    /// A winning move, and the reason in brief, for an onlooker.
     pub fn hint(&self) -> Hint {
         Hint::at(self.solver.as_ref(), self.record().position())
     }
@@ -252,6 +299,10 @@ impl Sitting {
             return Err(fault);
         }
         self.before = before;
+        let ply = self.record().moves().len();
+        if !self.is_agent((ply - 1) % 2) {
+            self.saved.record.conduct.times.insert(ply, conduct::now());
+        }
         if is_over {
             self.announce_end();
         }
@@ -287,5 +338,26 @@ mod tests {
         assert_eq!(sitting.last_step().unwrap().after().to_string(), "1 1");
         // A server keeps games behind a lock, on any thread.
         let _: &dyn Send = &sitting;
+    }
+
+    #[test]
+    fn help_is_counted_at_its_move_and_outlasts_an_undo() {
+        let mut sitting = Setup::new(Game::default(), Position::new([1, 2])).begin(&Job::new()).unwrap();
+        sitting.hint();
+        sitting.play("2 2").unwrap();
+        sitting.ask_hint();
+        sitting.undo();
+        sitting.ask_working(&Job::new()).unwrap();
+        ["2 1", "1 1", "2 1"].iter().for_each(|words| sitting.play(words).unwrap());
+        sitting.ask_hint();
+        let record = sitting.record();
+        assert_eq!([1, 2, 3, 4].map(|ply| (record.hints(ply), record.undos(ply))), [(1, 1), (1, 0), (0, 0), (0, 0)]);
+        assert_eq!((record.help_used(0), record.help_used(1)), ((1, 1), (1, 0)));
+        let first_try = &record.conduct.undone[&1][0];
+        assert_eq!(
+            (&*first_try.words, first_try.verdict, first_try.hints),
+            ("take 2 from pile 2", Verdict::Blunder, 0)
+        );
+        assert!(record.conduct.began <= first_try.time && first_try.time <= Some(record.conduct.times[&1]));
     }
 }

@@ -2,21 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::num::NonZeroU32;
 use std::path::Path;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Ending, Record};
+use super::conduct::{Conduct, Undone};
+use super::{Ending, LONGEST_NAME, Record};
 use crate::error::{Error, Limit, Result};
 use crate::job::Job;
 use crate::notation::sheet::LARGEST_TYPED_FILE;
 use crate::notation::{GameSpec, decode, parse_pile};
 use crate::rules::{Move, Position};
+use crate::solver::Verdict;
 use crate::store::{self, Format};
-use crate::text::{grouped, quoted, shortened};
+use crate::text::{grouped, printable, quoted, shortened};
 
-const FORMAT: Format = Format { name: "nimlab-game", version: 1 };
+const FORMAT: Format = Format { name: "nimlab-game", version: 2 };
 
 /// A record, with what is needed to go on playing it.
 #[derive(Debug, Clone)]
@@ -36,6 +40,7 @@ struct Heading {
     version: Value,
 }
 
+/// What version 2 added is left out where it is empty, so the checksums of version 1 hold.
 #[derive(Serialize, Deserialize)]
 struct Document {
     #[serde(flatten)]
@@ -43,7 +48,15 @@ struct Document {
     start: String,
     players: [StoredPlayer; 2],
     seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    began: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<String>,
     moves: Vec<StoredMove>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    hints: Vec<StoredHints>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    undone: Vec<StoredUndo>,
     ending: StoredEnding,
     #[serde(skip_serializing)]
     checksum: String,
@@ -61,6 +74,25 @@ struct StoredMove {
     words: String,
     /// What each pile that changes becomes, by its number.
     piles: BTreeMap<usize, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredHints {
+    ply: NonZeroU32,
+    hints: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredUndo {
+    ply: NonZeroU32,
+    #[serde(rename = "move")]
+    words: String,
+    before: String,
+    verdict: String,
+    time: Option<String>,
+    hints: u32,
 }
 
 #[derive(Serialize, Deserialize, PartialEq)]
@@ -82,10 +114,44 @@ fn compact(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("plain data is valid JSON")
 }
 
+fn one_a_line(items: &[impl Serialize]) -> String {
+    let lines: Vec<String> = items.iter().map(|item| format!("\n    {}", compact(item))).collect();
+    format!("[{}\n  ]", lines.join(","))
+}
+
 impl Document {
     /// Covers the contents and not their layout, so a file survives being reformatted.
     fn checksum(&self) -> String {
         format!("{:08x}", crc32fast::hash(compact(self).as_bytes()))
+    }
+
+    fn conduct(&self) -> Result<Conduct> {
+        let time = |text: &Option<String>| {
+            let read = |text: &str| text.parse().map_err(|_| Error::input(format!("{} is not a time", quoted(text))));
+            text.as_deref().map(read).transpose()
+        };
+        let mut conduct = Conduct {
+            began: time(&self.began)?,
+            group: self.group.as_ref().map(|name| shortened(name, LONGEST_NAME)),
+            hints: self.hints.iter().map(|seen| (seen.ply.get() as usize, seen.hints)).collect(),
+            ..Conduct::default()
+        };
+        for (ply, stored) in (1..).zip(&self.moves) {
+            conduct.times.extend(time(&stored.time)?.map(|time| (ply, time)));
+        }
+        for stored in &self.undone {
+            let verdicts = [Verdict::Winning, Verdict::Blunder, Verdict::AlreadyLost, Verdict::Unknown];
+            let verdict = verdicts.into_iter().find(|verdict| verdict.name() == stored.verdict);
+            conduct.undone.entry(stored.ply.get() as usize).or_default().push(Undone {
+                words: printable(&stored.words),
+                before: printable(&stored.before),
+                verdict: verdict
+                    .ok_or_else(|| Error::input(format!("{} is not a verdict", quoted(&stored.verdict))))?,
+                time: time(&stored.time)?,
+                hints: stored.hints,
+            });
+        }
+        Ok(conduct)
     }
 }
 
@@ -149,16 +215,29 @@ impl SavedGame {
                 "it was edited after it was saved: its checksum does not match. Restore it, or type the game as a position a line",
             ));
         }
+        record.conduct = document.conduct()?;
         Ok(Self { record, seed: document.seed, agents: document.players.map(|player| player.agent) })
     }
 
     /// Writes a field a line, and a move a line.
     pub fn write(&self, out: &mut impl Write) -> Result<()> {
-        let record = &self.record;
+        let (record, conduct) = (&self.record, &self.record.conduct);
         let mut moves = Vec::with_capacity(record.moves.len());
         record.visit_steps(|step| {
             let piles = step.chosen.changes().iter().map(|(index, pile)| (index + 1, pile.to_string())).collect();
-            moves.push(StoredMove { words: step.chosen.in_words(step.before), piles });
+            let time = conduct.times.get(&step.ply).map(Timestamp::to_string);
+            moves.push(StoredMove { words: step.chosen.in_words(step.before), piles, time });
+        });
+        let number = |ply: usize| NonZeroU32::new(ply as u32).expect("plies count from 1");
+        let undone = conduct.undone.iter().flat_map(|(&ply, tries)| {
+            tries.iter().map(move |undone| StoredUndo {
+                ply: number(ply),
+                words: undone.words.clone(),
+                before: undone.before.clone(),
+                verdict: undone.verdict.name().into(),
+                time: undone.time.map(|time| time.to_string()),
+                hints: undone.hints,
+            })
         });
         let document = Document {
             game: GameSpec::of(&record.game),
@@ -166,7 +245,11 @@ impl SavedGame {
             players: [0, 1]
                 .map(|seat| StoredPlayer { name: record.players[seat].clone(), agent: self.agents[seat].clone() }),
             seed: self.seed,
+            began: conduct.began.map(|time| time.to_string()),
+            group: conduct.group.clone(),
             moves,
+            hints: conduct.hints.iter().map(|(&ply, &hints)| StoredHints { ply: number(ply), hints }).collect(),
+            undone: undone.collect(),
             ending: StoredEnding::of(record),
             checksum: String::new(),
         };
@@ -174,15 +257,17 @@ impl SavedGame {
         let mut fields = vec![("format", compact(&FORMAT.name)), ("version", compact(&FORMAT.version))];
         let game = json!(document.game);
         fields.extend(game.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), compact(value))));
-        let moves: Vec<String> = document.moves.iter().map(|stored| format!("\n    {}", compact(stored))).collect();
         fields.extend([
             ("start", compact(&document.start)),
             ("players", compact(&document.players)),
             ("seed", compact(&document.seed)),
-            ("moves", format!("[{}\n  ]", moves.join(","))),
-            ("ending", compact(&document.ending)),
-            ("checksum", compact(&document.checksum())),
         ]);
+        fields.extend(document.began.iter().map(|began| ("began", compact(began))));
+        fields.extend(document.group.iter().map(|group| ("group", compact(group))));
+        fields.push(("moves", one_a_line(&document.moves)));
+        fields.extend((!document.hints.is_empty()).then(|| ("hints", one_a_line(&document.hints))));
+        fields.extend((!document.undone.is_empty()).then(|| ("undone", one_a_line(&document.undone))));
+        fields.extend([("ending", compact(&document.ending)), ("checksum", compact(&document.checksum()))]);
         let lines: Vec<String> = fields.iter().map(|(key, value)| format!("  \"{key}\": {value}")).collect();
         let text = format!("{{\n{}\n}}\n", lines.join(",\n"));
         if text.len() as u64 > LARGEST_TYPED_FILE {
@@ -206,69 +291,4 @@ fn checked_move(record: &Record, stored: &StoredMove) -> Result<Move> {
         let (piles, from) = (quoted(&compact(&stored.piles)), record.position.abridged());
         Error::input(format!("{piles} is not a legal move from {from}, so the file was edited"))
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Rng;
-    use crate::notation::sample_games;
-    use crate::record::samples::{random, through};
-
-    fn json_of(record: Record) -> String {
-        let mut bytes = Vec::new();
-        SavedGame { record, agents: [None, Some("optimal".into())], seed: 7 }.write(&mut bytes).unwrap();
-        String::from_utf8(bytes).unwrap()
-    }
-
-    fn sample() -> String {
-        json_of(through("lasker", &["5 1", "2 1 3", "2 1 0", "0 1 0", "0 0 0"]))
-    }
-
-    #[test]
-    fn every_game_comes_back_as_it_was_saved() {
-        let mut rng = Rng::new(5);
-        for game in sample_games() {
-            let mut record = random(&game, &mut rng);
-            if rng.chance(0.3) && !record.moves.is_empty() {
-                record.rewind(record.moves.len() - 1);
-                record.forfeit("no \"answer\"");
-            }
-            let read = SavedGame::from_json(&json_of(record.clone()), &Job::new()).unwrap().record;
-            assert_eq!((read.start(), read.moves(), read.ending()), (record.start(), record.moves(), record.ending()));
-        }
-    }
-
-    #[test]
-    fn the_sample_of_version_1_opens() {
-        let saved = SavedGame::from_json(include_str!("../../tests/samples/game-v1.json"), &Job::new()).unwrap();
-        assert_eq!((saved.record.moves().len(), saved.record.ending().winner()), (4, Some(1)));
-        assert_eq!((saved.agents, saved.seed), ([None, Some("optimal".into())], 7));
-    }
-
-    #[test]
-    fn each_kind_of_edit_is_named() {
-        for (old, new, said) in [
-            ("\"version\": 1", "\"version\": 2", "upgrade nimlab"),
-            ("{\"3\":\"0\"}", "{\"3\":\"4\"}", "move 2: `{\"3\":\"4\"}` is not a legal move from 2 1 3"),
-            ("{\"3\":\"0\"}", "{\"0\":\"0\"}", "no pile 0"),
-            ("\"second\"", "\"first\"", "ending"),
-            ("Ann", "Eve", "checksum"),
-            ("\"seed\"", "\"sead\"", "missing field `seed`"),
-        ] {
-            let error = SavedGame::from_json(&sample().replace(old, new), &Job::new()).unwrap_err().to_string();
-            assert!(error.contains(said), "{error}");
-        }
-    }
-
-    #[test]
-    fn a_file_cut_anywhere_is_refused_and_a_reformatted_one_is_not() {
-        let text = sample();
-        for end in 1..text.trim_end().len() {
-            assert!(is_json(&text[..end]));
-            assert!(SavedGame::from_json(&text[..end], &Job::new()).unwrap_err().to_string().contains("cut short"));
-        }
-        let pretty = serde_json::to_string_pretty(&serde_json::from_str::<Value>(&text).unwrap()).unwrap();
-        assert_eq!(SavedGame::from_json(&pretty, &Job::new()).unwrap().record.moves().len(), 4);
-    }
 }

@@ -107,7 +107,7 @@ fn no_game_is_ever_overwritten() {
     for (damaged, why) in [
         (whole[..whole.len() / 2].to_owned(), "cut short"),
         (whole.replace("3 4", "3 5"), "edited"),
-        (whole.replace("\"version\": 1", "\"version\": 9"), "upgrade"),
+        (whole.replace("\"version\": 2", "\"version\": 9"), "upgrade"),
     ] {
         lab.write("b.json", &damaged);
         lab.refuses("play --resume b.json", &["b.json", why]);
@@ -127,7 +127,7 @@ fn a_program_runs_only_when_the_command_line_names_it() {
     let fields = saved.as_object_mut().unwrap();
     fields.retain(|field, _| !["format", "version", "checksum"].contains(&field.as_str()));
     let checksum = format!("{:08x}", crc32fast::hash(saved.to_string().as_bytes()));
-    (saved["format"], saved["version"], saved["checksum"]) = ("nimlab-game".into(), 1.into(), checksum.into());
+    (saved["format"], saved["version"], saved["checksum"]) = ("nimlab-game".into(), 2.into(), checksum.into());
     lab.write("a.json", saved.to_string());
 
     lab.refuses("play --resume a.json", &["exec:sh bot.sh", "--second"]);

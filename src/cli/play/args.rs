@@ -38,6 +38,10 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "WHO")]
     second: Option<String>,
 
+    /// The players' group in a class, which `report --learning` adds up by
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+
     /// Have the computer say why it chose each move
     #[arg(long)]
     explain: bool,
@@ -75,6 +79,7 @@ pub(in crate::cli) fn run(args: Args, job: &Job) -> Result<()> {
     };
     let Some((setup, file)) = table else { return console.say("No game was begun.") };
     let setup = args.seed.into_iter().fold(setup, Setup::seed);
+    let setup = args.group.as_deref().into_iter().try_fold(setup, Setup::group).map_err(|error| error.at("--group"))?;
     args.programs.around(|programs| {
         let sitting = setup.programs(programs).begin(job)?;
         Session::new(sitting, file, args.explain, console.as_mut(), job)?.run()

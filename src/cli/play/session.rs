@@ -188,9 +188,16 @@ impl<'a> Session<'a> {
     fn obey(&mut self, line: &str) -> Result<()> {
         let window = self.console.window();
         match line.trim().to_lowercase().as_str() {
-            "hint" => self.say(&self.sitting.hint().to_string()),
-            "why" => match self.sitting.working(self.job) {
-                Ok(Some(working)) => self.unsaid += &working.page().to_string(),
+            "hint" => {
+                let hint = self.sitting.ask_hint();
+                self.unsaved = true;
+                self.say(&hint.to_string());
+            }
+            "why" => match self.sitting.ask_working(self.job) {
+                Ok(Some(working)) => {
+                    self.unsaved = true;
+                    self.unsaid += &working.page().to_string();
+                }
                 Ok(None) => self.say("This game is too large to solve, so there is no working to show."),
                 Err(error) if error.kind() == ErrorKind::Limit => self.say(&format!("No working: {error}")),
                 Err(error) => return Err(error),

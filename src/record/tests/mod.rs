@@ -1,6 +1,7 @@
 //! Typed games: each gives the game that its author meant, or a refusal with its line.
 
 mod layouts;
+mod saved;
 #[cfg(feature = "workbooks")]
 mod workbooks;
 
