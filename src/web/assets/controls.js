@@ -44,7 +44,7 @@ export function choice(legend, name, options, chosen) {
 }
 
 /**
- * @param {string} label
+ * @param {Child} label
  * @param {import("./dom.js").Attributes} attributes
  */
 export function checkbox(label, attributes) {

@@ -6,7 +6,8 @@ import { ask } from "./server.js";
 
 /** @import { Catalogue, GameChoice } from "./api" */
 
-const [BY_CODE, OWN_RULE] = ["code", "rule"];
+const BY_CODE = "code";
+export const OWN_RULE = "rule";
 
 /**
  * @param {Record<string, string>} values
@@ -44,6 +45,28 @@ function ownRuleFields({ take = "", split = "", script = "" }) {
   );
 }
 
+/** @param {Record<string, string>} initial */
+function endingField(initial) {
+  return choice(
+    "Whoever makes the last move",
+    "last",
+    [
+      ["wins", "Wins"],
+      ["loses", "Loses (misère)"],
+    ],
+    initial.last,
+  );
+}
+
+/**
+ * The fields of a game picker that offers only a rule of one's own.
+ * @param {Record<string, string>} initial
+ */
+export function ownRulePicker(initial) {
+  const game = el("input", { type: "hidden", name: "game", value: OWN_RULE });
+  return el("div", { class: "stack" }, game, ownRuleFields(initial), endingField(initial));
+}
+
 /**
  * @param {Catalogue} catalogue
  * @param {Record<string, string>} [initial] Earlier values of the form.
@@ -57,6 +80,7 @@ export function gamePicker({ games, isOwner }, initial = {}, piles) {
   ];
   const select = el("select", { name: "game" }, options);
   select.value = initial.game ?? "nim";
+  if (!select.value) select.selectedIndex = 0;
   const rule = el("span", { "aria-live": "polite" });
   const code = el(
     "fieldset",
@@ -64,16 +88,7 @@ export function gamePicker({ games, isOwner }, initial = {}, piles) {
     field("Code", plainInput("code", initial.code ?? "", { required: true }), "Such as subtract:1,3,4 or 0.77."),
   );
   const ownRule = ownRuleFields(initial);
-  const ending = choice(
-    "Whoever makes the last move",
-    "last",
-    [
-      ["wins", "Wins"],
-      ["loses", "Loses (misère)"],
-    ],
-    initial.last,
-  );
-  const picker = el("div", { class: "stack" }, field("Game", select, rule), code, ownRule, ending);
+  const picker = el("div", { class: "stack" }, field("Game", select, rule), code, ownRule, endingField(initial));
 
   function showFields() {
     code.hidden = code.disabled = select.value !== BY_CODE;

@@ -7,8 +7,6 @@
 export class Draft {
   /** @type {Map<number, Span>} */
   #spans = new Map();
-  /** The pile last touched. */
-  active = 0;
 
   /**
    * @param {number[]} sizes
@@ -18,7 +16,12 @@ export class Draft {
   constructor(sizes, tool, several) {
     this.sizes = sizes;
     this.tool = tool;
-    this.several = several && tool === "take";
+    this.several = several;
+    /** The pile last touched. */
+    this.active = Math.max(
+      sizes.findIndex((size, pile) => size > 0 && (pile > 0 || tool !== "down")),
+      0,
+    );
   }
 
   /** @param {number} pile */
@@ -42,7 +45,7 @@ export class Draft {
    */
   #set(pile, from, count) {
     this.active = pile;
-    if (!this.several) this.clear();
+    if (!this.several || this.tool !== "take") this.clear();
     this.#spans.delete(pile);
     if (count <= 0) return;
     for (const index of this.tool === "both" ? [0, 1] : [pile]) {
@@ -68,7 +71,7 @@ export class Draft {
    */
   tap(pile, counter) {
     const { from, count } = this.span(pile);
-    if (this.tool === "pass") this.#set(pile, 0, count ? 0 : this.#size(pile));
+    if (this.tool === "pass") this.#set(pile, 0, count ? 0 : Math.min(this.#size(pile), 1));
     else if (this.tool !== "middle") this.slide(pile, counter === from ? this.#size(pile) : counter);
     else if (counter === from) this.#set(pile, from + 1, count - 1);
     else if (counter === from + count - 1) this.#set(pile, from, count - 1);
@@ -92,7 +95,7 @@ export class Draft {
     const [pile, { from, count }] = first;
     const rest = this.#size(pile) - from - count;
     if (this.tool === "pass") return `pass on pile ${pile + 1}`;
-    if (this.tool === "split") return `split pile ${pile + 1} into ${count}`;
+    if (this.tool === "split") return `split pile ${pile + 1} into ${from > 0 ? `${from} and ` : ""}${count}`;
     if (this.tool === "down") return `move ${clauses[0]}`;
     return `take ${clauses.join(" and ")}${from > 0 && rest > 0 ? ` leaving ${from} ${rest}` : ""}`;
   }

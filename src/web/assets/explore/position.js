@@ -1,0 +1,40 @@
+// Who wins a position, and by which moves.
+
+import { el } from "../dom.js";
+import { chosenGame, gameAndPiles } from "../game-picker.js";
+import { miniBoard } from "../play/pile.js";
+import { page } from "../results.js";
+import { address } from "../router.js";
+import { ask } from "../server.js";
+
+/** @type {import("./explore.js").Question} */
+export const position = {
+  tab: "Who wins",
+  purpose: "Type any piles, however large, to see who wins with best play, and every move that wins.",
+  button: "Find the winning moves",
+  needs: "piles",
+  fields: gameAndPiles,
+  async answer(state) {
+    const body = { game: chosenGame(state), position: state.piles ?? "" };
+    const solved = await ask("POST api/explore/solve", { body });
+    const moves = solved.winningMoves.map(({ words, result }) =>
+      el(
+        "li",
+        { class: "row apart" },
+        el("span", { class: "capitalised" }, words),
+        el("a", { href: address("explore/position", { ...state, piles: result }) }, `leaves ${result}`),
+      ),
+    );
+    return [
+      el(
+        "section",
+        { class: "card stack" },
+        el("h2", {}, `The player to move ${solved.firstPlayerWins ? "wins" : "loses"}`),
+        miniBoard(solved.piles),
+        moves.length > 0 && el("ul", { class: "list", "aria-label": "Winning moves" }, moves),
+        el("div", { class: "row" }, el("a", { class: "button", href: address("play", state) }, "Play from here")),
+      ),
+      el("section", { class: "card stack" }, el("h2", {}, "The working"), page(solved.page)),
+    ];
+  },
+};

@@ -1,0 +1,66 @@
+// The owner's own rule: its table, its picture and its proof, and an offer of it to everyone.
+
+import { attempt, field, form, problemBox } from "../controls.js";
+import { el, fill } from "../dom.js";
+import { chosenGame, ownRulePicker } from "../game-picker.js";
+import { chart, page, svgAddress } from "../results.js";
+import { address } from "../router.js";
+import { ask } from "../server.js";
+import { largestPileField, valueTable } from "./values.js";
+
+const VERDICTS = { proved: "Proved for every pile", refuted: "The pattern is false", unknown: "No proof was found" };
+
+/**
+ * A proof may take a while, so the table does not wait for it.
+ * @param {Record<string, string>} state
+ */
+function proof(state) {
+  const [content, problem] = [
+    el("div", { class: "stack" }, el("p", { class: "note" }, "Looking for one…")),
+    problemBox(),
+  ];
+  attempt(content, problem, async () => {
+    const found = await ask("POST api/explore/proof", { body: { game: chosenGame(state) } }).finally(() =>
+      fill(content),
+    );
+    fill(
+      content,
+      el("h3", {}, VERDICTS[found.status]),
+      page(found.page),
+      found.chart && chart(svgAddress(found.chart), "The machine that reads a pile’s digits, as the proof describes."),
+    );
+  });
+  return el("section", { class: "card stack" }, el("h2", {}, "The proof"), content, problem);
+}
+
+/**
+ * @param {Record<string, string>} state
+ * @param {number} longestName
+ */
+function offer({ take, split, script }, longestName) {
+  const done = el("p", { role: "status" });
+  /** @param {Record<string, string>} values */
+  async function send({ name = "" }) {
+    await ask("POST api/rules", { body: { name, rule: { take, split, script } } });
+    fill(done, `Everyone now finds “${name}” among the games. `, el("a", { href: address("play") }, "Go to Play"));
+  }
+  const input = el("input", { name: "name", required: true, maxlength: longestName, autocomplete: "off" });
+  return el(
+    "section",
+    { class: "card stack" },
+    el("h2", {}, "Let others play it"),
+    form("Add it to the games", send, field("A name for this game", input)),
+    done,
+  );
+}
+
+/** @type {import("./explore.js").Question} */
+export const rule = {
+  tab: "Your rule",
+  purpose: "Say which moves are allowed. nimlab works out the values, looks for their pattern, and tries to prove it.",
+  button: "Study this rule",
+  fields: (catalogue, state) => [ownRulePicker(state), largestPileField(catalogue.limits.heap, state)],
+  async answer(state, keep, { limits }) {
+    return [...(await valueTable(state, keep)), proof(state), offer(state, limits.name)];
+  },
+};
