@@ -8,6 +8,7 @@ mod cross_table;
 mod file;
 mod game_graph;
 mod grundy;
+mod learning;
 mod position_map;
 mod running;
 mod sweep;
@@ -21,8 +22,8 @@ pub(crate) use canvas::{Align, Axis, Canvas, Frame, Text};
 pub(crate) use drawing::Drawing;
 pub use file::{ChartFile, ChartFormat};
 pub use {
-    accuracy::*, cross_table::*, game_graph::*, grundy::*, position_map::*, running::*, sweep::*, timeline::*,
-    win_rates::*,
+    accuracy::*, cross_table::*, game_graph::*, grundy::*, learning::*, position_map::*, running::*, sweep::*,
+    timeline::*, win_rates::*,
 };
 
 /// A picture of a result. [`ChartFile`] saves one, and [`ChartFormat::encode`] gives its bytes.

@@ -9,7 +9,7 @@ use super::Record;
 use crate::solver::Verdict;
 
 /// A person's move that was taken back. Later moves may lead elsewhere, so it carries its own verdict.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub(super) struct Undone {
     pub(super) words: String,
     /// The position that it was made in, abridged.
@@ -20,11 +20,12 @@ pub(super) struct Undone {
     pub(super) hints: u32,
 }
 
-/// Empty for a typed game, and for one saved in version 1.
-#[derive(Debug, Clone, Default, PartialEq)]
+/// A typed game has none of this, and one saved in version 1 only its agents.
+#[derive(Debug, Clone, Default)]
 pub(super) struct Conduct {
     pub(super) began: Option<Timestamp>,
     pub(super) group: Option<String>,
+    pub(super) is_agent: [bool; 2],
     /// When each of the people's moves was made, by ply.
     pub(super) times: BTreeMap<usize, Timestamp>,
     /// By ply. An undo leaves them, since what was seen stays seen.

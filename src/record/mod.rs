@@ -26,10 +26,13 @@
 
 mod class;
 mod conduct;
+mod exercise;
 mod folder;
 mod hint;
+mod learning;
 mod paper;
 mod player;
+mod reading;
 mod review;
 mod rows;
 mod save_file;
@@ -38,21 +41,26 @@ mod seating;
 mod sitting;
 mod standings;
 mod stored;
+mod tries;
 mod usual_start;
 
 #[cfg(test)]
 mod tests;
 
 pub use class::Class;
+pub use exercise::{Exercise, Fixture};
 pub use folder::GameFiles;
 pub use hint::Hint;
+pub use learning::{Learner, Learning};
 pub use player::Player;
+pub use reading::Reading;
 pub use review::Review;
 pub use save_file::SaveFile;
 pub use scoresheet::Scoresheet;
 pub use sitting::{Setup, Sitting};
 pub use standings::Standings;
 pub use stored::SavedGame;
+pub use tries::Chances;
 pub use usual_start::usual_start;
 
 use crate::error::{Error, Limit, Result};

@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::SavedGame;
 use crate::agents::AgentSpec;
 use crate::error::{Error, Limit, Result};
@@ -32,6 +34,11 @@ impl Player {
     pub fn agent(&self) -> Option<&AgentSpec> {
         if let Self::Agent(spec) = self { Some(spec) } else { None }
     }
+}
+
+/// One name can be typed with its accent built in or added after, and with more spaces.
+pub(super) fn normalised(name: &str) -> String {
+    name.nfc().collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The name of a person or a group, safe to print.
@@ -103,6 +110,7 @@ pub(super) fn seat(saved: &mut SavedGame, wishes: [Option<Player>; 2]) -> Result
     for (seat, name) in names(&players).into_iter().enumerate() {
         saved.record.rename(seat, &name);
         saved.agents[seat] = players[seat].agent().map(AgentSpec::to_string);
+        saved.record.conduct.is_agent[seat] = saved.agents[seat].is_some();
     }
     Ok(players)
 }

@@ -177,6 +177,11 @@ impl Sitting {
         Ok(())
     }
 
+    /// Corrects the players' group.
+    pub fn regroup(&mut self, name: &str) -> Result<()> {
+        checked_name(name).map(|name| self.saved.record.conduct.group = Some(name))
+    }
+
     /// Ends the game against the person to move.
     pub fn resign(&mut self) -> Result<()> {
         self.check_turn(false)?;

@@ -133,6 +133,7 @@ impl Document {
         let mut conduct = Conduct {
             began: time(&self.began)?,
             group: self.group.as_ref().map(|name| shortened(name, LONGEST_NAME)),
+            is_agent: self.players.each_ref().map(|player| player.agent.is_some()),
             hints: self.hints.iter().map(|seen| (seen.ply.get() as usize, seen.hints)).collect(),
             ..Conduct::default()
         };

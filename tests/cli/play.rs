@@ -52,7 +52,7 @@ fn a_resumed_game_goes_on_as_if_it_had_not_stopped() {
     assert!(lab.typing(&format!("{line} whole.json"), "4 1\n5 1\n").contains("Piles 4 and 5 are equal"));
     lab.typing(&format!("{line} parts.json"), "4 1\n");
     lab.typing("play --resume parts.json", "5 1\n");
-    assert_eq!(lab.read("parts.json"), lab.read("whole.json"));
+    assert_eq!(lab.json("replay parts.json"), lab.json("replay whole.json"));
     assert_eq!(lab.rows("replay parts.json").len(), 4);
     lab.refuses("play --resume parts.json --misere", &["normal play"]);
 }
@@ -231,6 +231,27 @@ fn a_folder_becomes_results_and_standings() {
     // Wilson's lower bound for n wins of n is n / (n + z²).
     let low = lab.json("report games")["standings"][0]["ci_low"].as_f64().unwrap();
     assert!((low - 2.0 / (2.0 + 1.96 * 1.96)).abs() < 1e-4);
+}
+
+#[test]
+fn help_at_the_terminal_is_saved_and_not_counted_as_skill() {
+    let lab = Lab::new();
+    lab.typing(&format!("play --piles 1,2 {PEOPLE} --group =Owls --record a.json"), "2 2\nundo\n2 1\n1 1\nwhy\n");
+    lab.typing("play --resume a.json", "2 1\n");
+    let fields = ["group", "ply", "verdict", "hints", "undos", "undone", "found"];
+    let rows = lab.rows("report a.json --moves");
+    assert_eq!(
+        rows.iter().map(|row| fields.map(|field| row[field].as_str()).join(" ")).collect::<Vec<_>>(),
+        [
+            "'=Owls 1 blunder 0 0 true false",
+            "'=Owls 1 winning 0 1 false ",
+            "'=Owls 2 already_lost 0 0 false ",
+            "'=Owls 3 winning 1 0 false "
+        ]
+    );
+    let all = &lab.json("report a.json --learning --plot a.svg --out a.tex")["learning"][0];
+    assert_eq!([&all["chances"], &all["found"], &all["helped"]], [1, 0, 2]);
+    assert!(lab.svg_text("a.svg").contains("1 chance, and 2 helped moves") && lab.read("a.tex").contains("by group"));
 }
 
 #[test]

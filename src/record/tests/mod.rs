@@ -1,6 +1,8 @@
 //! Typed games: each gives the game that its author meant, or a refusal with its line.
 
+mod exercise;
 mod layouts;
+mod learning;
 mod saved;
 #[cfg(feature = "workbooks")]
 mod workbooks;
