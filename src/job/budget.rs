@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use smallvec::{Array, SmallVec};
@@ -134,6 +135,7 @@ impl Budget {
     #[cold]
     fn check(&mut self) -> Result<()> {
         self.job.check()?;
+        self.job.most_bytes_held.fetch_max(self.bytes, Ordering::Relaxed);
         self.stage.iter().for_each(|stage| stage.advance(0));
         if self.steps > self.most_steps {
             let message = format!("the limit of {} steps was reached", grouped(self.most_steps));

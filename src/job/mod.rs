@@ -13,7 +13,7 @@
 mod budget;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 pub(crate) use budget::{Budget, within_limits};
 
@@ -35,6 +35,7 @@ type GaugeMaker = dyn Fn(&str, Option<u64>) -> Box<dyn Gauge> + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Job {
     cancelled: Arc<AtomicBool>,
+    most_bytes_held: Arc<AtomicU64>,
     gauges: Option<Arc<GaugeMaker>>,
 }
 
@@ -57,6 +58,11 @@ impl Job {
     /// An error of the kind [`Interrupted`](crate::ErrorKind::Interrupted), once the job is cancelled.
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::interrupted()) } else { Ok(()) }
+    }
+
+    /// About the most memory, in bytes, that one of its searches has held. Tables of single piles are not counted.
+    pub fn most_bytes_held(&self) -> u64 {
+        self.most_bytes_held.load(Ordering::Relaxed)
     }
 
     /// Reports progress. For each stage `make` gets what is counted, such as "heaps", and the total if known.

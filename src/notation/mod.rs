@@ -16,6 +16,7 @@
 
 mod move_words;
 mod number;
+mod offers;
 mod position;
 mod script_file;
 pub(crate) mod sheet;

@@ -227,6 +227,19 @@ impl PositionTable {
         self.game().fault().and(working)
     }
 
+    /// How the value of one position in a table of all values follows from its moves.
+    pub fn working_at(&self, position: &Position, job: &Job) -> Result<Working> {
+        let value = |piles: &[Pile]| {
+            let found = self.value(&piles.iter().map(|pile| pile.size).collect::<Vec<_>>());
+            found.ok_or_else(|| Error::input(format!("the table does not value `{}`", position.abridged())))
+        };
+        let own = value(position.piles())?;
+        let sizes = |table: Table, (number, size)| table.with(format!("pile_{number}"), [size]);
+        let row = || (1..).zip(position.sizes()).fold(Table::new(), sizes).with("grundy", [own]);
+        let working = Working::of_positions(self.game(), [position.clone()], row, value, job);
+        self.game().fault().and(working)
+    }
+
     /// All rows at once.
     pub fn table(&self) -> Table {
         self.next_rows(&mut self.cursor(), usize::MAX)

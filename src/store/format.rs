@@ -7,15 +7,25 @@ use crate::text::quoted;
 
 /// A kind of stored JSON document, which carries these two fields.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Format {
+pub struct Format {
     pub(crate) name: &'static str,
     /// The version that this release writes. It reads all from 1 to this one.
     pub(crate) version: u64,
 }
 
 impl Format {
+    /// The format of this name, which is written in `version` and read in every one up to it.
+    pub const fn new(name: &'static str, version: u64) -> Self {
+        Self { name, version }
+    }
+
+    /// A document that has only `format` and `version`.
+    pub fn heading(self) -> Value {
+        serde_json::json!({"format": self.name, "version": self.version})
+    }
+
     /// The version of `document`, if it is of this kind and not from a later release.
-    pub(crate) fn version_of(self, document: &Value) -> Result<u64> {
+    pub fn version_of(self, document: &Value) -> Result<u64> {
         match (document["format"].as_str(), document["version"].as_u64()) {
             (Some(name), _) if name != self.name => {
                 Err(Error::input(format!("its format is {}, not `{}`", quoted(name), self.name)))

@@ -12,13 +12,14 @@ use crate::error::{Error, Result};
 ///
 /// Each save replaces the file, so what the system locks is an empty one beside it.
 #[derive(Debug)]
-pub(crate) struct Lock {
+pub struct Lock {
     marker: PathBuf,
     _held: File,
 }
 
 impl Lock {
-    pub(crate) fn take(path: &Path) -> Result<Self> {
+    /// Fails at once where another process holds it.
+    pub fn take(path: &Path) -> Result<Self> {
         let refuse = |why: &dyn std::fmt::Display| Error::input(format!("cannot write {}: {why}", shown(path)));
         let target = target_of(path).map_err(|why| refuse(&why))?;
         let name = OsString::from_iter([".nimlab-".as_ref(), target.file_name().unwrap_or_default(), ".lock".as_ref()]);

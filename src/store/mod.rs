@@ -23,8 +23,8 @@ mod reading;
 use std::path::Path;
 
 pub use draft::{Draft, discard_drafts_and_exit};
-pub(crate) use format::Format;
-pub(crate) use lock::Lock;
+pub use format::Format;
+pub use lock::Lock;
 #[cfg(feature = "tables")]
 pub(crate) use parquet_layout::checked_metadata;
 pub use reading::read;

@@ -15,6 +15,7 @@
 //! ```
 
 mod aligned;
+mod blocks;
 mod encoder;
 #[cfg(feature = "tables")]
 pub(crate) mod frame;
