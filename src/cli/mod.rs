@@ -18,6 +18,8 @@ mod prove;
 mod quotient;
 mod replay;
 mod report;
+#[cfg(feature = "web")]
+mod serve;
 mod solve;
 mod terminal;
 mod tournament;
@@ -70,6 +72,8 @@ enum Command {
     Play(play::Args),
     Replay(replay::Args),
     Report(report::Args),
+    #[cfg(feature = "web")]
+    Serve(serve::Args),
     List(list::Args),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  nimlab completions bash > ~/.local/share/bash-completion/completions/nimlab")]
@@ -139,6 +143,8 @@ fn run(arguments: &ArgMatches) -> Result<()> {
         }
         Command::Replay(args) => replay::run(args, &job),
         Command::Report(args) => report::run(args, &job),
+        #[cfg(feature = "web")]
+        Command::Serve(args) => serve::run(args),
         Command::List(args) => list::run(&args),
         Command::Completions { shell } => {
             // clap_complete panics where a write fails, so it writes to memory.

@@ -9,4 +9,6 @@ mod session;
 mod setup;
 
 pub(super) use args::{Args, run};
+#[cfg(feature = "web")]
+pub(super) use saving::data_directory;
 pub(super) use saving::game_at;

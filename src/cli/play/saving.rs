@@ -11,7 +11,7 @@ use nimlab::{Error, Result};
 /// In the data directory: the path of the game that was played last.
 const LAST_PLAYED: &str = "last-game.txt";
 
-fn data_directory() -> Option<PathBuf> {
+pub(crate) fn data_directory() -> Option<PathBuf> {
     let chosen = std::env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     Some(chosen.or_else(dirs::data_dir)?.join("nimlab"))
 }

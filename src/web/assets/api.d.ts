@@ -252,7 +252,7 @@ export interface Solved {
   firstPlayerWins: boolean;
   piles: Pile[];
   /** Up to `limits.offers` of them, each with the position that it leaves. */
-  winningMoves: (Move & { result: string })[];
+  winningMoves: (Omit<Move, "typed"> & { result: string })[];
   /** The verdict, how certain it is, and the working. */
   page: Page;
 }

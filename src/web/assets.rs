@@ -1,0 +1,42 @@
+//! The page's files, which are built into the program.
+
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+
+use super::files::media_type;
+
+macro_rules! embedded {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("assets/", $name)))),*]
+    };
+}
+
+/// Each is served as `assets/NAME`, except that `index.html` is the root.
+const ASSETS: &[(&str, &str)] = embedded![
+    "base.css",
+    "board.css",
+    "controls.css",
+    "controls.js",
+    "dom.js",
+    "game-picker.js",
+    "home.js",
+    "icon.svg",
+    "index.html",
+    "live.js",
+    "main.js",
+    "play/change.js",
+    "play/draft.js",
+    "play/recent.js",
+    "results.js",
+    "router.js",
+    "screens.css",
+    "server.js",
+];
+
+pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
+    ASSETS.iter().fold(Router::new(), |routes, &(name, text)| {
+        let path = if name == "index.html" { "/".into() } else { format!("/assets/{name}") };
+        routes.route(&path, get(async move || ([(CONTENT_TYPE, media_type(name))], text)))
+    })
+}

@@ -1,0 +1,190 @@
+//! Questions about a game: its table, a mex, a position, a tournament, a proof.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::routing::{MethodRouter, post};
+use axum::{Json, Router};
+use nimlab::charts::{AutomatonDiagram, Chart, ChartFormat, PositionMap, ValuesChart, WinRates};
+use nimlab::grundy::Working;
+use nimlab::misere::GenusTable;
+use nimlab::pattern::PatternSearch;
+use nimlab::positions::{PositionTable, TableRequest};
+use nimlab::proof::Prover;
+use nimlab::rng::fresh_seed;
+use nimlab::solver::Question;
+use nimlab::text::grouped;
+use nimlab::{Game, Job, Move, Result, Tournament};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::choice::{self, GameChoice};
+use super::key::Caller;
+use super::refusal::{Answer, Body, Refusal};
+use super::wording::{self, about, with};
+use super::{Server, Shared, limits};
+
+const USUAL_LAST_HEAP: u64 = 100;
+
+pub(super) fn routes() -> Router<Arc<Server>> {
+    Router::new()
+        .route("/api/explore/table", answering(table))
+        .route("/api/explore/mex", answering(mex))
+        .route("/api/explore/solve", answering(solve))
+        .route("/api/explore/tournament", answering(tournament))
+        .route("/api/explore/proof", answering(proof))
+}
+
+#[derive(Deserialize)]
+struct Request<T> {
+    game: GameChoice,
+    #[serde(flatten)]
+    details: T,
+}
+
+/// What every question is answered from.
+struct Context<'a> {
+    game: Game,
+    job: &'a Job,
+    server: Arc<Server>,
+    caller: Caller,
+}
+
+fn answering<T: DeserializeOwned + Send + 'static>(
+    answer: fn(&Context<'_>, T) -> Answer<Value>,
+) -> MethodRouter<Arc<Server>> {
+    post(async move |State(server): Shared, caller: Caller, Body(request): Body<Request<T>>| {
+        let (choice, lanes) = (request.game.resolved(&server, &caller)?, server.lanes.clone());
+        let work = move |job: &Job| answer(&Context { game: choice.game()?, job, server, caller }, request.details);
+        lanes.explore.run(work).await.map(Json)
+    })
+}
+
+fn svg(chart: &dyn Chart) -> Result<String> {
+    Ok(String::from_utf8_lossy(&ChartFormat::Svg.encode(chart)?).into_owned())
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Extent {
+    max: Option<u64>,
+    pile_count: Option<usize>,
+}
+
+fn cell(position: impl ToString, value: u64, genus: Option<String>) -> Value {
+    json!({"position": position.to_string(), "value": value.to_string(), "genus": genus})
+}
+
+fn table(Context { game, job, .. }: &Context<'_>, extent: Extent) -> Answer<Value> {
+    let last = extent.max.unwrap_or(USUAL_LAST_HEAP);
+    Refusal::past(last, limits::HEAP, "counters in a table's last heap")?;
+    let table = if !game.has_independent_piles() {
+        let piles = extent.pile_count.unwrap_or(game.usual_pile_count());
+        let table = grid(game, piles, extent.max)?.compute(job)?;
+        let cells: Value = table.rows().map(|(position, value)| cell(position, value, None)).collect();
+        let chart = PositionMap::of(&table).ok().map(|map| svg(&map)).transpose()?;
+        json!({"pileCount": piles, "cells": cells, "page": table.summary().page(), "chart": chart})
+    } else if game.is_misere() {
+        let table = GenusTable::within_reach(game, 0..=last, job)?;
+        let genera = table.heaps().filter_map(|heap| Some((heap, table.genus(heap)?)));
+        let cells: Value =
+            genera.map(|(heap, genus)| cell(heap, genus.misere_value().get(), Some(genus.to_string()))).collect();
+        let page = table.summary(job)?.page().text(table.stopped_by().map(ToString::to_string).unwrap_or_default());
+        json!({"cells": cells, "page": page, "chart": svg(&ValuesChart::of_misere(&table, job)?)?})
+    } else {
+        let values = PatternSearch::new(game).values(0..=last, job)?;
+        let cells: Value = values.heaps().filter_map(|heap| Some(cell(heap, values.get(heap)?, None))).collect();
+        let period =
+            values.pattern().period().map(|found| json!({"preperiod": found.preperiod(), "period": found.period()}));
+        json!({"cells": cells, "period": period, "page": values.summary_page(), "chart": svg(&ValuesChart::of(&values))?})
+    };
+    Ok(with(json!({"game": about(game), "pileCount": 1, "period": null}), table))
+}
+
+fn grid(game: &Game, piles: usize, last: Option<u64>) -> Answer<TableRequest> {
+    Refusal::past(piles, limits::PILES, "piles")?;
+    let request = PositionTable::request(game).pile_count(piles);
+    let last = last.unwrap_or(*request.sizes().end());
+    Refusal::past(last.saturating_add(1).saturating_pow(piles as u32), limits::CELLS, "positions in a table")?;
+    Ok(request.up_to(last))
+}
+
+#[derive(Deserialize)]
+struct At {
+    position: String,
+}
+
+fn mex(Context { game, job, .. }: &Context<'_>, at: At) -> Answer<Value> {
+    let position = choice::start(&at.position)?;
+    let (largest, piles) = (position.largest(), position.piles());
+    Working::admit(largest)?;
+    let working = match game.has_independent_piles() {
+        false => grid(game, piles.len(), Some(largest))?.compute(job)?.working_at(&position, job)?,
+        true if piles != [nimlab::Pile::new(largest)] => {
+            return Err(Refusal::input("a mex is worked out for one fresh heap"));
+        }
+        true if game.is_misere() => GenusTable::compute(game, largest..=largest, job)?.working(job)?,
+        true => PatternSearch::new(game).values(largest..=largest, job)?.working(job)?,
+    };
+    let row = &json!(working)["rows"][0];
+    let options = row["options"].as_array().into_iter().flatten();
+    let options: Value =
+        options.map(|option| with(option.clone(), json!({"value": option["value"].to_string()}))).collect();
+    Ok(json!({"value": row["grundy"].to_string(), "options": options, "page": working.page()}))
+}
+
+fn solve(Context { game, job, server, caller }: &Context<'_>, at: At) -> Answer<Value> {
+    let position = choice::start(&at.position)?;
+    server.games.refuse_help(caller, game, &position)?;
+    let question = || Question::new(game).most_moves(limits::OFFERS);
+    let solution = match question().with_working(true).answer(&position, job) {
+        Err(error) if error.limit_passed() == Some(nimlab::Limit::Moves) => question().answer(&position, job)?,
+        answered => answered?,
+    };
+    let listed = |winning: &Move| {
+        with(wording::described_move(game, &position, winning), json!({"result": position.after(winning).to_string()}))
+    };
+    Ok(json!({
+        "firstPlayerWins": solution.first_player_wins(),
+        "piles": wording::piles(game, &position),
+        "winningMoves": solution.winning_moves().iter().map(listed).collect::<Value>(),
+        "page": solution.page(),
+    }))
+}
+
+#[derive(Deserialize)]
+struct Field {
+    agents: Vec<String>,
+    games: u64,
+    piles: Option<String>,
+    seed: Option<u32>,
+}
+
+fn tournament(Context { game, job, .. }: &Context<'_>, field: Field) -> Answer<Value> {
+    Refusal::past(field.agents.len(), limits::AGENTS, "agents in a tournament")?;
+    if !(1..=limits::GAMES_A_PAIRING).contains(&field.games) {
+        return Err(Refusal::limit(format!("a pairing plays from 1 to {} games", grouped(limits::GAMES_A_PAIRING))));
+    }
+    let seed = field.seed.map_or_else(fresh_seed, u64::from);
+    let mut tournament = Tournament::new(game.clone()).games(field.games).seed(seed);
+    for name in &field.agents {
+        tournament = tournament.built_in(&choice::agent(name)?.to_string())?;
+    }
+    if let Some(piles) = field.piles.filter(|piles| !piles.trim().is_empty()) {
+        tournament = tournament.start(choice::start(&piles)?);
+    }
+    let results = tournament.play(job)?;
+    job.check()?;
+    Ok(json!({"seed": seed, "page": results.page(), "chart": svg(&WinRates::of(&results))?}))
+}
+
+#[derive(Deserialize)]
+struct Nothing {}
+
+fn proof(Context { game, job, .. }: &Context<'_>, _: Nothing) -> Answer<Value> {
+    let verdict = Prover::new(game).run(job)?;
+    let diagram = verdict.theorem().and_then(|theorem| AutomatonDiagram::of(theorem).ok());
+    let chart = diagram.map(|diagram| svg(&diagram)).transpose()?;
+    Ok(json!({"status": json!(verdict)["status"], "page": verdict.page(), "chart": chart}))
+}
