@@ -33,7 +33,7 @@ class Server {
   /** At first on any free port, and after a `kill` on the same. */
   async start() {
     const port = this.url ? new URL(this.url).port : "0";
-    this.#process = spawn(NIMLAB, ["serve", "--port", port, "--data", this.data], {
+    this.#process = spawn(NIMLAB, ["serve", "--port", port, "--games", this.data], {
       stdio: ["ignore", "pipe", "inherit"],
     });
     for await (const line of createInterface(this.#process.stdout)) {
