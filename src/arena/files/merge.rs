@@ -69,6 +69,11 @@ impl Shards {
         Ok(tally)
     }
 
+    /// Whether the files hold the [games](Self::games), and not only the standings.
+    pub fn has_games(&self) -> bool {
+        self.files[0].tally.is_none()
+    }
+
     /// Hands `take` a row a game, as the whole tournament's [run](crate::arena::Run::games) would.
     pub fn games(&self, job: &Job, take: impl FnMut(&Table) -> Result<()> + Send) -> Result<()> {
         let schedule = &Schedule::new(self.plan());

@@ -2,6 +2,8 @@
 
 mod digest;
 mod merge;
+#[cfg(feature = "tables")]
+mod parquet;
 mod reader;
 mod seal;
 mod stored_game;
@@ -10,7 +12,7 @@ pub use merge::Shards;
 pub use reader::is_tournament_file;
 pub use seal::GamesEncoder;
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::store::Format;
 
 /// Version 1 has no checksum.
@@ -20,7 +22,32 @@ fn damaged(why: impl std::fmt::Display) -> Error {
     Error::input(format!("it is damaged, or not a tournament's file of games: {why}"))
 }
 
-#[cfg(test)]
+fn changed() -> Error {
+    damaged("its checksum is wrong, so it has changed since it was written")
+}
+
+type VisitStored<'a> = &'a mut dyn FnMut(&stored_game::StoredGame<&str>) -> Result<()>;
+
+#[cfg(not(feature = "tables"))]
+mod parquet {
+    use std::path::Path;
+
+    use super::{Error, Result, VisitStored};
+
+    pub(super) fn fields(_: &Path) -> Option<String> {
+        None
+    }
+
+    pub(super) fn heading(_: &Path) -> Result<(String, Option<bool>)> {
+        Err(Error::input("this build of nimlab reads a tournament from JSON, and not from Parquet"))
+    }
+
+    pub(super) fn visit_games(path: &Path, _: bool, _: bool, _: VisitStored<'_>) -> Result<()> {
+        heading(path).map(drop)
+    }
+}
+
+#[cfg(all(test, feature = "tables"))]
 mod tests {
     use super::*;
     use crate::Job;

@@ -3,17 +3,15 @@
 use std::fmt;
 use std::io::{BufReader, Read};
 use std::marker::PhantomData;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-use polars::prelude::{ParquetReader, PolarsResult, SerReader};
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Value, json};
 
 use super::digest::Digest;
-use super::stored_game::{StoredGame, column_names, games_of};
-use super::{FORMAT, damaged, seal};
+use super::stored_game::StoredGame;
+use super::{FORMAT, changed, damaged, parquet};
 use crate::arena::schedule::Schedule;
 use crate::arena::tally::Tally;
 use crate::arena::{GameLog, Plan, Shard};
@@ -21,14 +19,12 @@ use crate::error::{Error, Limit, Result};
 use crate::job::Job;
 use crate::rules::Game;
 use crate::store;
-use crate::tables::Heading;
 use crate::text::grouped;
 
 type VisitGames<'a> = &'a mut dyn FnMut(u64, &str, &[GameLog]) -> Result<()>;
 
 const PARQUET_MAGIC: &[u8] = b"PAR1";
 const LARGEST_JSON: u64 = 4_000_000_000;
-const SLICE_ROWS: usize = 1 << 18;
 
 fn opening(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -57,8 +53,7 @@ pub fn is_tournament_file(path: &Path) -> bool {
     if !bytes.starts_with(PARQUET_MAGIC) {
         return is_marked(&text) || lacks_settings(&text) || text.contains("\"content:");
     }
-    let fields = |file| crate::store::checked_metadata(&file, Heading::PARQUET_KEY);
-    store::open(path).ok().and_then(fields).is_none_or(|fields| fields.contains("\"shard\"") || is_marked(&fields))
+    parquet::fields(path).is_none_or(|fields| fields.contains("\"shard\"") || is_marked(&fields))
 }
 
 /// Everything in a file but its rows.
@@ -95,31 +90,14 @@ fn read_json<T>(path: &Path, reader: impl for<'de> DeserializeSeed<'de, Value = 
     reader.deserialize(&mut source).and_then(|found| source.end().map(|()| found)).map_err(damaged)
 }
 
-/// polars panics on some damage that only a checksum would show.
-fn read_parquet<T>(path: &Path, read: impl FnOnce(ParquetReader<std::fs::File>) -> PolarsResult<T>) -> Result<T> {
-    let reader = ParquetReader::new(store::open(path)?);
-    catch_unwind(AssertUnwindSafe(|| read(reader)))
-        .map_err(|_| damaged("its Parquet data cannot be decoded"))?
-        .map_err(damaged)
-}
-
 impl ShardFile {
     pub(super) fn open(path: &Path) -> Result<Self> {
-        let (opening, changed) =
-            (opening(path)?, || damaged("its checksum is wrong, so it has changed since it was written"));
+        let opening = opening(path)?;
         let is_parquet = opening.starts_with(PARQUET_MAGIC);
         let (header, is_whole) = if is_parquet {
-            let file = store::open(path)?;
-            let is_whole = seal::parquet_is_whole(&file)?;
-            if is_whole == Some(false) {
-                return Err(changed());
-            }
-            let fields = crate::store::checked_metadata(&file, Heading::PARQUET_KEY);
-            let fields = fields.ok_or_else(|| damaged("the sizes in its Parquet layout do not add up"))?;
-            (
-                if fields.is_empty() { Header::default() } else { serde_json::from_str(&fields).map_err(damaged)? },
-                is_whole,
-            )
+            let (fields, is_whole) = parquet::heading(path)?;
+            let header = (!fields.is_empty()).then(|| serde_json::from_str(&fields)).transpose().map_err(damaged)?;
+            (header.unwrap_or_default(), is_whole)
         } else if lacks_settings(&String::from_utf8_lossy(&opening)) {
             return Err(Error::input("a tournament's CSV and its printed standings lack its settings")
                 .advise("save its games as FILE.parquet or FILE.json, which carry them"));
@@ -162,15 +140,7 @@ impl ShardFile {
         let mut rounds =
             Rounds { schedule, game, expected: numbers.clone(), start: String::new(), logs: Vec::new(), job, visit };
         if self.is_parquet {
-            let rows = read_parquet(&self.path, |mut reader| reader.num_rows())?;
-            for first in (0..rows).step_by(SLICE_ROWS) {
-                let frame = read_parquet(&self.path, |reader| {
-                    let reader =
-                        reader.with_columns(Some(column_names(needs_starts || !self.is_sealed, !self.is_sealed)));
-                    reader.set_rechunk(true).with_slice(Some((first, SLICE_ROWS.min(rows - first)))).finish()
-                })?;
-                games_of(&frame).map_err(damaged)?.iter().try_for_each(|game| rounds.add(game))?;
-            }
+            parquet::visit_games(&self.path, needs_starts, self.is_sealed, &mut |game| rounds.add(game))?;
         } else {
             let mut failure = None;
             let read =

@@ -1,10 +1,9 @@
-//! Writes a tournament's file with its checksum, and tries the checksum of a Parquet file.
+//! Writes a tournament's file with its checksum.
 //!
 //! JSON ends with the [`Digest`] of all that it says. Parquet has, in its metadata, the CRC-32 of
 //! all its bytes, taken with zeros in the place of those eight digits.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::Write;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -17,9 +16,7 @@ use crate::rules::Game;
 use crate::tables::{DataFormat, Encoder, Heading, Table};
 
 const BEFORE_DIGITS: &[u8] = br#""checksum":"crc32:"#;
-const BLANK: &[u8; 8] = b"00000000";
-/// The metadata is the last large part of the footer, and the checksum the last part of the metadata.
-const TAIL_BYTES: u64 = 1 << 16;
+pub(super) const BLANK: &[u8; 8] = b"00000000";
 
 /// Writes a run's [games](crate::arena::Run::games) as a file that [`Shards`](super::Shards) reads.
 ///
@@ -28,10 +25,10 @@ const TAIL_BYTES: u64 = 1 << 16;
 /// use nimlab::{Job, tables::DataFormat};
 ///
 /// # let folder = tempfile::tempdir()?;
-/// # let path = folder.path().join("games.parquet");
+/// # let path = folder.path().join("games.json");
 /// let (job, mut file) = (Job::new(), std::fs::File::create(&path)?);
 /// let arena = Tournament::new("nim".parse()?).built_in("random")?.built_in("greedy")?.games(20).prepare(&job)?;
-/// let mut encoder = GamesEncoder::new(&arena, DataFormat::Parquet)?;
+/// let mut encoder = GamesEncoder::new(&arena, DataFormat::Json)?;
 /// let results = arena.run().games(|rows| encoder.write(rows, &mut file)).play(&job)?;
 /// encoder.finish(&mut file)?;
 ///
@@ -51,7 +48,11 @@ enum Sum {
 
 impl GamesEncoder {
     /// The formats that can carry a run's settings.
+    #[cfg(feature = "tables")]
     pub const FORMATS: [DataFormat; 2] = [DataFormat::Json, DataFormat::Parquet];
+    /// The formats that can carry a run's settings.
+    #[cfg(not(feature = "tables"))]
+    pub const FORMATS: [DataFormat; 1] = [DataFormat::Json];
 
     /// An encoder for the games of `arena`.
     pub fn new(arena: &Arena, format: DataFormat) -> Result<Self> {
@@ -127,29 +128,11 @@ impl GamesEncoder {
     }
 }
 
-fn digits_in(tail: &mut [u8]) -> Option<&mut [u8]> {
+pub(super) fn digits_in(tail: &mut [u8]) -> Option<&mut [u8]> {
     let at = tail.windows(BEFORE_DIGITS.len()).rposition(|window| window == BEFORE_DIGITS)?;
     tail[at + BEFORE_DIGITS.len()..].get_mut(..BLANK.len())
 }
 
-fn spelled(sum: crc32fast::Hasher) -> Vec<u8> {
+pub(super) fn spelled(sum: crc32fast::Hasher) -> Vec<u8> {
     format!("{:08x}", sum.finalize()).into_bytes()
-}
-
-/// Whether a Parquet file's checksum is right; None if it has none. Nothing is decoded.
-pub(super) fn parquet_is_whole(mut file: &File) -> Result<Option<bool>> {
-    let (body, mut tail) = (file.metadata()?.len().saturating_sub(TAIL_BYTES), Vec::new());
-    file.seek(SeekFrom::Start(body))?;
-    file.take(TAIL_BYTES).read_to_end(&mut tail)?;
-    let Some(digits) = digits_in(&mut tail) else { return Ok(None) };
-    let (mut stated, mut sum) = (*BLANK, crc32fast::Hasher::new());
-    digits.swap_with_slice(&mut stated);
-    file.rewind()?;
-    let mut bytes = BufReader::with_capacity(1 << 20, file.take(body).chain(&tail[..]));
-    while let chunk @ [_, ..] = bytes.fill_buf()? {
-        sum.update(chunk);
-        let length = chunk.len();
-        bytes.consume(length);
-    }
-    Ok(Some(spelled(sum) == stated))
 }

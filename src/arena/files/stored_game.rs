@@ -1,6 +1,5 @@
 //! One row of a tournament's file, and whether any game can have had it.
 
-use polars::prelude::{ChunkedArray, DataFrame, DataType, PolarsDataType, PolarsResult, polars_err};
 use serde::Deserialize;
 
 use crate::agents::{Cause, Forfeit};
@@ -12,75 +11,22 @@ use crate::text::quoted;
 #[derive(Debug, Deserialize)]
 pub(super) struct StoredGame<S> {
     pub(super) game: u64,
-    first: Option<S>,
-    second: Option<S>,
-    winner: Option<S>,
+    pub(super) first: Option<S>,
+    pub(super) second: Option<S>,
+    pub(super) winner: Option<S>,
     pub(super) start: Option<S>,
-    first_won: bool,
-    moves: u32,
-    ending: S,
-    start_won: Option<bool>,
-    first_winning_positions: Option<u32>,
-    first_blunders: Option<u32>,
-    first_earliest_blunder: Option<u32>,
-    second_winning_positions: Option<u32>,
-    second_blunders: Option<u32>,
-    second_earliest_blunder: Option<u32>,
-    fingerprint: Option<u64>,
-    forfeit: Option<S>,
-}
-
-const COUNTS: [&str; 7] = [
-    "moves",
-    "first_winning_positions",
-    "first_blunders",
-    "first_earliest_blunder",
-    "second_winning_positions",
-    "second_blunders",
-    "second_earliest_blunder",
-];
-const TEXTS: [&str; 4] = ["first", "second", "winner", "start"];
-
-pub(super) fn column_names(with_texts: bool, is_version_1: bool) -> Vec<String> {
-    let later = ["fingerprint", "forfeit"].into_iter().filter(|_| !is_version_1);
-    let texts = TEXTS.into_iter().filter(|_| with_texts).chain(later);
-    ["game", "first_won", "ending", "start_won"].into_iter().chain(COUNTS).chain(texts).map(String::from).collect()
-}
-
-/// Whole numbers may be stored signed or unsigned, at any width.
-pub(super) fn games_of(frame: &DataFrame) -> PolarsResult<Vec<StoredGame<&str>>> {
-    fn cell<'a, T: PolarsDataType>(column: Option<&'a ChunkedArray<T>>, row: usize) -> Option<T::Physical<'a>> {
-        column?.get(row)
-    }
-    let wide = |name| PolarsResult::Ok(frame.column(name)?.strict_cast(&DataType::UInt64)?.u64()?.clone());
-    let text = |name| frame.column(name).ok()?.str().ok();
-    let (numbers, fingerprints, forfeits) = (wide("game")?, wide("fingerprint").ok(), text("forfeit"));
-    let count = |name| Ok(frame.column(name)?.strict_cast(&DataType::UInt32)?.u32()?.clone());
-    let counts = COUNTS.into_iter().map(count).collect::<PolarsResult<Vec<_>>>()?;
-    let (first_won, start_won) = (frame.column("first_won")?.bool()?, frame.column("start_won")?.bool()?);
-    let (endings, texts) = (frame.column("ending")?.str()?, TEXTS.map(text));
-    let row = |row: usize| {
-        Some(StoredGame {
-            game: numbers.get(row)?,
-            first: cell(texts[0], row),
-            second: cell(texts[1], row),
-            winner: cell(texts[2], row),
-            start: cell(texts[3], row),
-            first_won: first_won.get(row)?,
-            moves: counts[0].get(row)?,
-            ending: endings.get(row)?,
-            start_won: start_won.get(row),
-            first_winning_positions: counts[1].get(row),
-            first_blunders: counts[2].get(row),
-            first_earliest_blunder: counts[3].get(row),
-            second_winning_positions: counts[4].get(row),
-            second_blunders: counts[5].get(row),
-            second_earliest_blunder: counts[6].get(row),
-            fingerprint: cell(fingerprints.as_ref(), row),
-            forfeit: cell(forfeits, row),
-        })
-    };
-    (0..frame.height()).map(row).collect::<Option<_>>().ok_or_else(|| polars_err!(ComputeError: "a game has no result"))
+    pub(super) first_won: bool,
+    pub(super) moves: u32,
+    pub(super) ending: S,
+    pub(super) start_won: Option<bool>,
+    pub(super) first_winning_positions: Option<u32>,
+    pub(super) first_blunders: Option<u32>,
+    pub(super) first_earliest_blunder: Option<u32>,
+    pub(super) second_winning_positions: Option<u32>,
+    pub(super) second_blunders: Option<u32>,
+    pub(super) second_earliest_blunder: Option<u32>,
+    pub(super) fingerprint: Option<u64>,
+    pub(super) forfeit: Option<S>,
 }
 
 impl<S: AsRef<str>> StoredGame<S> {
