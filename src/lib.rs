@@ -24,6 +24,7 @@
 //! | Prove a statement for piles of every size | `proof`, with the feature `lua` |
 //! | Say who wins, how and why | [`solver`], [`misere`] |
 //! | Run tournaments and grade agents | [`arena`], [`agents`], [`stats`] |
+//! | Train a learner, and label positions | [`training`] |
 //! | Play, save and review games | [`record`], [`notation`] |
 //! | Write results, and draw them | [`tables`], and `charts` with the feature of that name |
 //! | Show progress, and cancel | [`job`] |
@@ -67,6 +68,8 @@ pub mod agents;
 pub mod record;
 
 pub mod arena;
+
+pub mod training;
 
 #[cfg(feature = "charts")]
 pub mod charts;

@@ -19,7 +19,6 @@
 mod bounds;
 mod checkpoint;
 mod exact;
-#[cfg(feature = "tables")]
 mod files;
 mod grading;
 mod journal;
@@ -45,7 +44,6 @@ mod tests;
 
 pub use bounds::Bounds;
 pub use checkpoint::Checkpoint;
-#[cfg(feature = "tables")]
 pub use files::{GamesEncoder, Shards, is_tournament_file};
 pub use grading::{Exam, Grade, Grading, Marks};
 pub use pairing::Pairing;
@@ -57,7 +55,7 @@ pub use results::Results;
 pub use run::Run;
 pub(crate) use short_names::short_names;
 pub use standing::Standing;
-use starts::Starts;
+pub(crate) use starts::Starts;
 pub use starts::{Practice, Side};
 pub use tournament::Tournament;
 

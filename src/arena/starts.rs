@@ -37,7 +37,7 @@ impl Side {
 pub struct Practice(Starts);
 
 impl Practice {
-    pub(super) fn checked(self, game: &Game, job: &Job) -> Result<Starts> {
+    pub(crate) fn checked(self, game: &Game, job: &Job) -> Result<Starts> {
         self.0.checked(game, job).map_err(|error| error.at("practice"))
     }
 }
@@ -55,7 +55,7 @@ impl From<Vec<Position>> for Practice {
 }
 
 #[derive(Clone)]
-pub(super) enum Starts {
+pub(crate) enum Starts {
     /// Taken in turn.
     Listed(Vec<Position>),
     Drawn(Bounds),
@@ -76,7 +76,7 @@ impl Starts {
         .map(|()| self)
     }
 
-    pub(super) fn reach(&self) -> Reach<'_> {
+    pub(crate) fn reach(&self) -> Reach<'_> {
         match self {
             Self::Listed(starts) => Reach::PlayFrom(starts),
             Self::Drawn(bounds) | Self::Sifted(bounds, ..) => bounds.reach(),
@@ -84,7 +84,7 @@ impl Starts {
     }
 
     /// Only the starts that are won, or only those that are lost.
-    pub(super) fn only(self, side: Side, solver: &Solver) -> Result<Self> {
+    pub(crate) fn only(self, side: Side, solver: &Solver) -> Result<Self> {
         let refusal = |how_many: &str| Error::input(format!("{how_many} of the starts ({self}) are {}", side.name()));
         match &self {
             Self::Listed(starts) => {
@@ -108,7 +108,7 @@ impl Starts {
 
     /// Sets `position` to the start of a round. A drawn one depends on `seed` alone.
     #[inline]
-    pub(super) fn set_up(&self, round: u64, seed: u64, position: &mut Position) {
+    pub(crate) fn set_up(&self, round: u64, seed: u64, position: &mut Position) {
         match self {
             Self::Listed(starts) if starts.len() == 1 => position.clone_from(&starts[0]),
             Self::Listed(starts) => position.clone_from(&starts[(round % starts.len() as u64) as usize]),
@@ -124,14 +124,14 @@ impl Starts {
     }
 
     /// Any start, as for practice.
-    pub(super) fn sample(&self, rng: &mut Rng) -> Position {
+    pub(crate) fn sample(&self, rng: &mut Rng) -> Position {
         let (mut position, seed) = (Position::default(), rng.below(u64::MAX));
         self.set_up(seed, seed, &mut position);
         position
     }
 
     /// Every start, weighted by how much of a run of `rounds` it has. None where there are more than `most`.
-    pub(super) fn weighted(&self, rounds: u64, most: u64) -> Option<Vec<(Position, f64)>> {
+    pub(crate) fn weighted(&self, rounds: u64, most: u64) -> Option<Vec<(Position, f64)>> {
         let (bounds, sieve) = match self {
             Self::Listed(starts) => {
                 let uses = |index: u64| (rounds - index).div_ceil(starts.len() as u64) as f64;

@@ -41,8 +41,9 @@ pub(super) fn game_over(last: &Position, moved_first: bool, won: bool) -> Value 
 }
 
 pub(super) fn request(id: u64, turn: &mut Turn<'_>, wishes: Wishes) -> Value {
+    let written = |results: Vec<Position>| results.iter().map(Position::to_string).collect::<Vec<_>>();
     let mut message = showing(turn.position, json!({"type": "move", "id": id}));
-    message["legal"] = wishes.legal.then(|| legal_results(turn.game, turn.position)).flatten().into();
+    message["legal"] = wishes.legal.then(|| turn.legal_results()).flatten().map(written).into();
     message["seed"] = turn.rng.below(1 << 31).into();
     message
 }
@@ -58,14 +59,29 @@ fn showing(position: &Position, mut message: Value) -> Value {
     message
 }
 
-/// None where there are too many.
-fn legal_results(game: &Game, position: &Position) -> Option<Vec<String>> {
-    let mut results = Vec::new();
-    let listed = game.visit_moves(position, |legal| {
-        results.push(position.after(legal).to_string());
-        if results.len() * position.piles().len() > MOST_LISTED_PILES { STOP } else { GO_ON }
-    });
-    listed.is_continue().then_some(results)
+/// For agents that pass their turn on to code in another language.
+impl Turn<'_> {
+    /// What each legal move leaves. None where that comes to more than 50,000 piles.
+    pub fn legal_results(&self) -> Option<Vec<Position>> {
+        let mut results = Vec::new();
+        let listed = self.game.visit_moves(self.position, |legal| {
+            results.push(self.position.after(legal));
+            if results.len() * self.position.piles().len() > MOST_LISTED_PILES { STOP } else { GO_ON }
+        });
+        listed.is_continue().then_some(results)
+    }
+
+    /// The move to a position that is written as `3 4 5`, or else the forfeit for an illegal move.
+    pub fn move_to(&self, result: &str) -> std::result::Result<Move, Forfeit> {
+        move_to(self.game, self.position, result)
+    }
+}
+
+impl Forfeit {
+    /// The agent's code failed, with this error. A long one is cut short.
+    pub fn crash(error: &str) -> Self {
+        Self::new(Cause::Crash, shortened(error, LONGEST_ERROR))
+    }
 }
 
 pub(crate) fn read_reply(
@@ -80,7 +96,7 @@ pub(crate) fn read_reply(
     }
     let text = match &reply["result"] {
         Value::Null if let Some(error) = reply["error"].as_str() => {
-            return Err(Forfeit::new(Cause::Crash, shortened(error, LONGEST_ERROR)));
+            return Err(Forfeit::crash(error));
         }
         Value::String(text) => text.clone(),
         Value::Array(sizes) => sizes.iter().map(Value::to_string).collect::<Vec<_>>().join(" "),
@@ -88,9 +104,13 @@ pub(crate) fn read_reply(
         Value::Number(size) => size.to_string(),
         _ => return Err(garbage(r#"a "result""#.into())),
     };
+    move_to(game, position, &text)
+}
+
+fn move_to(game: &Game, position: &Position, text: &str) -> std::result::Result<Move, Forfeit> {
     text.parse().ok().and_then(|result| game.move_to(position, &result)).ok_or_else(|| {
         let from = shortened(&position.to_string(), 80);
-        Forfeit::new(Cause::IllegalMove, format!("no move leads from `{from}` to {}", quoted(&text)))
+        Forfeit::new(Cause::IllegalMove, format!("no move leads from `{from}` to {}", quoted(text)))
     })
 }
 
