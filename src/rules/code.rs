@@ -134,7 +134,11 @@ impl PileRules for Code {
     }
 
     fn option_kinds(&self) -> &'static [MoveKind] {
-        if self.most_parts() > 1 { MoveKind::ON_ONE_PILE } else { &[MoveKind::Take] }
+        match (self.most_parts() > 1, self.allows(0, 2) || self.allows(0, 3)) {
+            (false, _) => &[MoveKind::Take],
+            (true, false) => &[MoveKind::Take, MoveKind::TakeAndSplit],
+            (true, true) => MoveKind::ON_ONE_PILE,
+        }
     }
 
     fn visit_options(&self, pile: Pile, visit: &mut dyn FnMut(&[Pile]) -> Flow) -> Flow {

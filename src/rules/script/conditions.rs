@@ -9,7 +9,7 @@ use super::{STEPS_A_SAMPLED_OPTION, STEPS_TO_ADMIT, WORK_A_STEP, expand_each, wi
 use crate::error::{Error, Limit, Result};
 use crate::job::Job;
 use crate::rules::pile_rules::taken_to_leave;
-use crate::rules::{About, Flow, GO_ON, Leaves, Pile, PileRules, refuse_state};
+use crate::rules::{About, Flow, GO_ON, Leaves, MoveKind, Pile, PileRules, refuse_state};
 use crate::text::{grouped, listed, shortened};
 
 /// A table this long takes 5 billion tests, and up to 625 MB for their results.
@@ -118,6 +118,14 @@ impl PileRules for Conditions {
             Kind::Split => format!("split it into a and b, a <= b, where {text}"),
         });
         About::new(&name, format!("Own rules ({name})"), format!("From a pile of n, {}.", listed(moves, "or")))
+    }
+
+    fn option_kinds(&self) -> &'static [MoveKind] {
+        match &self.conditions[..] {
+            [Condition { kind: Kind::Take, .. }] => &[MoveKind::Take],
+            [_] => &[MoveKind::Split],
+            _ => &[MoveKind::Take, MoveKind::Split],
+        }
     }
 
     fn visit_options(&self, pile: Pile, visit: &mut dyn FnMut(&[Pile]) -> Flow) -> Flow {
