@@ -125,3 +125,34 @@ impl Address {
         self.shareable(headers).unwrap_or_else(used)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn from(host: &str, origin: &str) -> HeaderMap {
+        HeaderMap::from_iter([(HOST, host.parse().unwrap()), (ORIGIN, origin.parse().unwrap())])
+    }
+
+    #[test]
+    fn on_a_network_any_address_of_the_machine_serves_but_no_strange_name() {
+        let address = Address::new("0.0.0.0", "0.0.0.0:8345".parse().unwrap(), None);
+        let student = from("192.0.2.7:8345", "http://192.0.2.7:8345");
+        assert!(address.admit(&student).is_ok());
+        assert_eq!(address.for_links(&student), "http://192.0.2.7:8345/");
+        assert!(address.admit(&from("192.0.2.7:8345", "http://192.0.2.8:8345")).is_err());
+        assert!(address.admit(&from("example.org:8345", "http://example.org:8345")).is_err());
+        assert_eq!(address.for_owner(), "http://127.0.0.1:8345/");
+    }
+
+    #[test]
+    fn a_proxy_may_pass_the_host_on_or_put_its_own() {
+        let url = "https://Nim.example.org:443/lab".parse().ok();
+        let address = Address::new("127.0.0.1", "127.0.0.1:8345".parse().unwrap(), url);
+        for host in ["nim.example.org", "127.0.0.1:8345"] {
+            assert!(address.admit(&from(host, "https://nim.example.org")).is_ok());
+            assert!(address.admit(&from(host, "https://example.org")).is_err());
+            assert_eq!(address.for_links(&from(host, "null")), "https://nim.example.org/lab/");
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 pub(super) const CONNECTIONS: usize = 2_000;
-pub(super) const HEAD_BYTES: usize = 16 * 1024;
+pub(super) const HEAD_BYTES: usize = 64 * 1024;
 pub(super) const BODY_BYTES: usize = 64 * 1024;
 /// For a client to send a request's head, its body or its key, or to take a message.
 pub(super) const PATIENCE: Duration = Duration::from_secs(15);

@@ -49,8 +49,8 @@ export interface Routes {
 }
 
 /**
- * `GET api/games/:id/files/NAME` needs no key, so it serves as an `href` or a `src`. Until the game is over only
- * `game.json` is given: the others judge the moves.
+ * `GET api/games/:id/files/NAME` needs no key, so it serves as an `href` or a `src`. They judge the moves, so
+ * until the game is over only `game.json` is given, and that only where hints are on.
  */
 export type GameFile = "game.json" | "moves.csv" | "timeline.svg" | "timeline.png" | "timeline.pdf";
 

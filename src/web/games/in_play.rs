@@ -87,6 +87,15 @@ impl Match {
         lane: Option<&Lane>,
         step: impl FnOnce(&mut State, &Moment, &Job) -> Answer<T> + Send + 'static,
     ) -> Answer<T> {
+        Ok(self.step_to_scene(lane, step).await?.0)
+    }
+
+    /// Also gives the scene just after the step, before any reply of the computer's.
+    pub(super) async fn step_to_scene<T: Send + 'static>(
+        self: &Arc<Self>,
+        lane: Option<&Lane>,
+        step: impl FnOnce(&mut State, &Moment, &Job) -> Answer<T> + Send + 'static,
+    ) -> Answer<(T, Scene)> {
         let (game, runtime) = (self.clone(), tokio::runtime::Handle::current());
         // All of this is one piece of work, which a client that leaves cannot cut in two.
         let work = move |state: &mut State, job: &Job| {
@@ -101,7 +110,7 @@ impl Match {
             game.show(|scene| (scene.moment, scene.trouble) = (moment, None));
             let _within = runtime.enter();
             game.prompt_computer();
-            Ok(outcome)
+            Ok((outcome, game.scene()))
         };
         let state = self.state.clone();
         match lane {

@@ -5,7 +5,7 @@ mod moment;
 mod routes;
 mod seating;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -30,6 +30,8 @@ use super::refusal::{Answer, Refusal};
 
 /// What a table of single piles takes for each heap, at most.
 const BYTES_A_HEAP: u64 = 4;
+/// About what own rules keep of the moves that they have listed.
+const BYTES_OF_OWN_RULES: u64 = 4_000_000;
 const TIDYING: Duration = Duration::from_secs(60);
 const TIDYINGS_A_SWEEP: u64 = 60;
 
@@ -54,7 +56,9 @@ pub(super) struct Games {
 
 /// The places in memory that a game takes, which was solved under this job.
 fn places_for(sitting: &Sitting, job: &Job) -> usize {
-    1 + ((job.most_bytes_held() + BYTES_A_HEAP * sitting.record().start().largest()) / 1_000_000) as usize
+    let (game, largest) = (sitting.record().game(), sitting.record().start().largest());
+    let rules = game.source().map_or(0, |_| BYTES_OF_OWN_RULES);
+    1 + ((job.most_bytes_held() + BYTES_A_HEAP * largest + rules) / 1_000_000) as usize
 }
 
 impl Games {
@@ -176,16 +180,18 @@ impl Games {
         let _sleepers: Vec<_> = self.awake().extract_if(is_idle).collect();
     }
 
-    /// Keeps a player from asking Explore what hints would tell: about the position on their board, or in a room about any.
+    /// Keeps a player whose hints are off from asking elsewhere: about the position that they are playing against
+    /// someone, or in a room about any position.
     pub(super) fn refuse_help(&self, caller: &Caller, game: &Game, position: &Position) -> Answer<()> {
         let moments: Vec<_> = self.awake().values().filter_map(|entry| Some(entry.game.get()?.now())).collect();
         let forbids = |now: &Arc<Moment>| {
             let (terms, played) = (&now.seating.terms, now.record().game());
             let is_playing = !terms.hints && !now.is_over && now.check_player(caller).is_ok();
             let is_alike = played.name() == game.name() && played.convention() == game.convention();
-            is_playing && is_alike && (terms.room.is_some() || now.record().position() == position)
+            let is_on_board = now.seating.is_between_two_browsers() && now.record().position() == position;
+            is_playing && is_alike && (terms.room.is_some() || is_on_board)
         };
-        let refusal = "you are playing this game with hints off; finish it first";
+        let refusal = "you are in a game of these rules with hints off; finish it first";
         if moments.iter().any(forbids) { Err(Refusal::forbidden(refusal)) } else { Ok(()) }
     }
 
@@ -200,22 +206,31 @@ impl Games {
         }
     }
 
-    /// Counts the games. It forgets the seats of those whose record the owner has taken away, and deletes those that
-    /// nobody joined.
+    /// Counts the records. Of old games, it deletes those that nobody joined, and the seats of those whose record the
+    /// owner has taken away.
     async fn sweep(&self) -> Answer<()> {
-        let (folder, awake) =
-            (self.venue.folder.clone(), self.awake().keys().map(|id| file_name(id)).collect::<Vec<_>>());
-        let kept = at_once(move || {
-            let is_removed = |name: &String| {
-                let Ok(seating) = Seating::read(&folder, &name[seating::PREFIX.len()..]) else { return false };
-                let (record, is_old) = (seating.record_path(&folder), folder.age(name) > Some(limits::INVITATION));
-                let is_gone =
-                    !record.exists() || is_old && seating.invitation.is_some() && fs::remove_file(record).is_ok();
-                is_gone && folder.remove(name).is_ok()
+        let (folder, awake) = (self.venue.folder.clone(), self.awake().keys().cloned().collect::<HashSet<_>>());
+        let counted = at_once(move || {
+            let has_record = |name: &&String| {
+                let id = &name[seating::PREFIX.len()..];
+                let Ok(seating) = Seating::read(&folder, id) else { return true };
+                let record = seating.record_path(&folder);
+                let is_old = folder.age(name) > Some(limits::INVITATION) && !awake.contains(id);
+                let is_unplayed = |saved: SavedGame| saved.record().moves().is_empty();
+                if is_old
+                    && seating.invitation.is_some()
+                    && seating.saved_game(&folder, &Job::new()).is_ok_and(is_unplayed)
+                {
+                    let _ = fs::remove_file(&record);
+                }
+                if is_old && !record.exists() {
+                    let _ = folder.remove(name);
+                }
+                record.exists()
             };
-            Ok(folder.names(seating::PREFIX)?.iter().filter(|name| awake.contains(name) || !is_removed(name)).count())
+            Ok(folder.names(seating::PREFIX)?.iter().filter(has_record).count())
         });
-        self.stored.store(kept.await?, Ordering::Relaxed);
+        self.stored.store(counted.await?, Ordering::Relaxed);
         Ok(())
     }
 }

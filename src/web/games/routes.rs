@@ -74,8 +74,11 @@ impl Visit {
     ) -> Answer<Json<Value>> {
         self.game.now().check_player(&self.caller)?;
         let caller = self.caller.clone();
-        self.game.step(None, move |state, now, _| now.check_ply(ply).and_then(|()| step(state, now, &caller))).await?;
-        self.view()
+        let taken = self.game.step_to_scene(None, move |state, now, _| {
+            now.check_ply(ply)?;
+            step(state, now, &caller)
+        });
+        taken.await?.1.view(&self.caller).map(Json)
     }
 }
 
@@ -189,11 +192,7 @@ async fn preview(visit: Visit, Body(typed): Body<Typed>) -> Answer<Json<Value>> 
 async fn make_move(visit: Visit, Body(typed): Body<Typed>) -> Answer<Json<Value>> {
     let moved = visit.answer(typed.ply, move |state, now, caller| {
         now.may_move(caller)?;
-        Refusal::past(
-            now.ply() + 1,
-            limits::MOVES,
-            "moves in a game; download it, and `nimlab play --resume` goes on",
-        )?;
+        Refusal::past(now.ply() + 1, limits::MOVES, "moves in a game")?;
         state.sitting.play(&typed.words)?;
         state.seating.undo_asked = None;
         Ok(())
@@ -258,7 +257,11 @@ struct Help {
 }
 
 async fn hint(State(server): Shared, Visit { game, caller }: Visit, Body(help): Body<Help>) -> Answer<Json<Value>> {
-    game.now().may_hint(&caller)?;
+    let now = game.now();
+    now.may_hint(&caller)?;
+    if now.seating.terms.room.is_none() {
+        server.games.refuse_help(&caller, now.record().game(), now.record().position())?;
+    }
     let given = game.step(help.working.then_some(&server.lanes.openings), move |state, now, job| {
         now.check_ply(help.ply)?;
         now.may_hint(&caller)?;
@@ -275,8 +278,11 @@ async fn file(State(server): Shared, visit: Visit, Path((id, name)): Path<(Strin
     let made = lanes.reports.run(move |job| {
         let mut bytes = Vec::new();
         match name.as_str() {
-            "game.json" => server.games.saved(&id, job)?.write(&mut bytes)?,
-            _ if !now.is_over => return Err(Refusal::forbidden("the moves are judged once the game is over")),
+            // A record holds the verdict on each move that was taken back.
+            "game.json" if now.is_over || now.seating.terms.hints => server.games.saved(&id, job)?.write(&mut bytes)?,
+            _ if !now.is_over => {
+                return Err(Refusal::forbidden("that file judges the moves, so it is given once the game is over"));
+            }
             "moves.csv" => {
                 let mut rows = Encoder::new(DataFormat::Csv, now.review.heading()).csv_for(CsvReader::Excel);
                 rows.write(&now.review.table(), &mut bytes)?;
