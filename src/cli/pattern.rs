@@ -28,7 +28,7 @@ Examples:
   nimlab pattern --variant kayles --variant 0.16
   nimlab pattern --all-octal 3 --out survey.csv
   nimlab pattern --all-subtract 3 --up-to 100 --out sets.parquet --plot sets.png
-  nimlab pattern --variant 0.104 --max 5e8 --checkpoint 0.104.checkpoint")]
+  nimlab pattern --variant 0.106 --max 1e12 --checkpoint 0.106.checkpoint")]
 #[command(group(clap::ArgGroup::new("sweep").args(["all_octal", "all_hex", "all_subtract", "all_allbut", "variants"])))]
 #[command(group(clap::ArgGroup::new("sets").args(["all_subtract", "all_allbut"]).requires("up_to")))]
 pub(super) struct Args {

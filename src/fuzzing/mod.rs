@@ -162,7 +162,7 @@ fn saved_game(bytes: &[u8]) -> bool {
 fn checkpoint(bytes: &[u8]) -> bool {
     let contents = &bytes[..bytes.len().saturating_sub(4)];
     let sealed = [contents, &crc32fast::hash(contents).to_le_bytes()].concat();
-    let Ok(values) = read_checkpoint(&sealed[..], sealed.len() as u64, "0.77", 1_000) else { return false };
+    let Ok((values, _)) = read_checkpoint(&sealed[..], sealed.len() as u64, "0.77", 1_000) else { return false };
     let header = contents.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
     assert_eq!(header.len() + values.len() * values.bytes_per_heap(), contents.len());
     true

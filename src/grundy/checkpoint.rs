@@ -1,4 +1,4 @@
-//! A table in a file, from which a run goes on: a line of JSON, the values, and a checksum of both.
+//! A table in a file, from which a run goes on: a line of JSON, the values, a window's marks, and a checksum.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -6,13 +6,14 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::vector::Vectors;
-use super::{Cell, GrundyTable, Values, with_cells};
+use super::window::StoredWindow;
+use super::{Cell, GrundyTable, Values, Window, with_cells};
 use crate::error::{Error, Result};
 use crate::rules::{Game, Structure};
 use crate::store::{self, Draft, Format, shown};
 use crate::text::{grouped, quoted};
 
-const FORMAT: Format = Format { name: "nimlab-table", version: 1 };
+const FORMAT: Format = Format { name: "nimlab-table", version: 2 };
 
 /// Room for a subtraction set that lists half a million amounts.
 const LONGEST_HEADER: u64 = 1 << 23;
@@ -24,23 +25,32 @@ impl GrundyTable {
         let empty = Self::empty(game)?;
         let (rules, file) = (empty.rules_name()?, store::open(path)?);
         let bytes = file.metadata()?.len();
-        let values = read_checkpoint(BufReader::new(file), bytes, &rules, empty.limit());
-        Self::continuing(
-            game,
-            values.map_err(|error| error.at(format!("checkpoint {}", shown(path))))?,
-            Vectors::best(),
-        )
+        let restored =
+            read_checkpoint(BufReader::new(file), bytes, &rules, empty.limit()).and_then(|(values, window)| {
+                let mut table = Self::continuing(game, values, Vectors::best())?;
+                if let Some((stored, marks)) = window {
+                    let scheme = table.scheme();
+                    let restore = |scheme| Window::restored(scheme, table.values(), (stored, &marks), Vectors::best());
+                    let window = scheme.and_then(restore);
+                    table.window = Some(window.ok_or_else(|| damaged("its window does not follow from its table"))?);
+                }
+                Ok(table)
+            });
+        restored.map_err(|error| error.at(format!("checkpoint {}", shown(path))))
     }
 
     pub(crate) fn save(&self, mut draft: Draft) -> Result<()> {
         let width = self.values().bytes_per_heap();
-        let header = json!({
+        let (window, marks) = self.window().map(Window::stored).unzip();
+        let mut header = json!({
             "format": FORMAT.name,
-            "version": FORMAT.version,
+            // Without a window it is a file that the first release reads too.
+            "version": if window.is_some() { FORMAT.version } else { 1 },
             "variant": self.rules_name()?,
-            "heaps": self.len(),
+            "heaps": self.values().len(),
             "bytes_per_heap": width,
         });
+        window.into_iter().for_each(|window| header["window"] = json!(window));
         let mut checksum = crc32fast::Hasher::new();
         let mut write = |bytes: &[u8]| {
             checksum.update(bytes);
@@ -48,6 +58,7 @@ impl GrundyTable {
         };
         write(format!("{header}\n").as_bytes())?;
         with_cells!(self.values(), |cells| cells.chunks(CELLS_PER_CHUNK).try_for_each(|chunk| write(&encoded(chunk))))?;
+        write(&marks.unwrap_or_default())?;
         draft.write_all(&checksum.finalize().to_le_bytes())?;
         draft.commit()
     }
@@ -72,8 +83,14 @@ fn encoded<C: Cell>(cells: &[C]) -> Vec<u8> {
     bytes
 }
 
-pub(crate) fn read_checkpoint(mut file: impl BufRead, file_bytes: u64, rules: &str, limit: u64) -> Result<Values> {
-    let damaged = |how: &str| Error::input(format!("it is damaged: {how}; delete it, or name another file"));
+fn damaged(how: &str) -> Error {
+    Error::input(format!("it is damaged: {how}; delete it, or name another file"))
+}
+
+/// The values that are kept, and any window with its marks.
+type Contents = (Values, Option<(StoredWindow, Vec<u8>)>);
+
+pub(crate) fn read_checkpoint(mut file: impl BufRead, file_bytes: u64, rules: &str, limit: u64) -> Result<Contents> {
     let mut line = Vec::new();
     file.by_ref().take(LONGEST_HEADER).read_until(b'\n', &mut line)?;
     let header: Value = serde_json::from_slice(&line)
@@ -89,15 +106,23 @@ pub(crate) fn read_checkpoint(mut file: impl BufRead, file_bytes: u64, rules: &s
     if variant != rules {
         return Err(Error::input(format!("it is for {}, not {}; name another file", quoted(variant), quoted(rules))));
     }
-    if heaps > limit + 1 || file_bytes != line.len() as u64 + heaps * values.bytes_per_heap() as u64 + 4 {
+    let window: Option<StoredWindow> =
+        serde_json::from_value(header["window"].clone()).map_err(|_| damaged("its first line is incomplete"))?;
+    let table_end = (heaps <= limit + 1).then(|| line.len() as u64 + heaps * values.bytes_per_heap() as u64);
+    let mark_bytes = table_end.and_then(|end| file_bytes.checked_sub(end + 4));
+    let Some(mark_bytes) =
+        mark_bytes.filter(|&bytes| window.map_or(Some(0), |window| window.bytes(heaps)) == Some(bytes))
+    else {
         return Err(damaged(&format!("its size does not fit {} heaps", grouped(heaps))));
-    }
+    };
     let mut checksum = crc32fast::Hasher::new();
     checksum.update(&line);
     with_cells!(&mut values, |cells| read_cells(&mut file, heaps as usize, cells, &mut checksum))?;
-    let mut stored = [0; 4];
+    let (mut marks, mut stored) = (Vec::new(), [0; 4]);
+    read_cells(&mut file, mark_bytes as usize, &mut marks, &mut checksum)?;
     file.read_exact(&mut stored)?;
-    if u32::from_le_bytes(stored) == checksum.finalize() { Ok(values) } else { Err(damaged("its checksum is wrong")) }
+    let is_whole = u32::from_le_bytes(stored) == checksum.finalize();
+    is_whole.then(|| (values, window.zip(Some(marks)))).ok_or_else(|| damaged("its checksum is wrong"))
 }
 
 fn read_cells<C: Cell>(
@@ -126,7 +151,7 @@ mod tests {
     const SAMPLE: &[u8] = include_bytes!("../../tests/samples/table-v1.checkpoint");
 
     fn opened(bytes: &[u8]) -> Result<Values> {
-        read_checkpoint(bytes, bytes.len() as u64, "0.77", 1_000)
+        read_checkpoint(bytes, bytes.len() as u64, "0.77", 1_000).map(|(values, _)| values)
     }
 
     #[test]

@@ -24,6 +24,7 @@ mod table;
 mod value_set;
 mod values;
 mod vector;
+mod window;
 mod working;
 
 #[cfg(test)]
@@ -37,4 +38,5 @@ pub(crate) use from_moves::ValuesFromMoves;
 pub use table::GrundyTable;
 pub(crate) use value_set::first_clear_bit;
 pub(crate) use values::{Cell, Values, with_cells};
+pub(crate) use window::{Recurrence, Window};
 pub use working::Working;

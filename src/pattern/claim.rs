@@ -105,6 +105,11 @@ impl Pattern {
         }
     }
 
+    /// No pattern in the heaps up to `checked_to`, of which this one saw only the first.
+    pub(super) fn outgrown(self, checked_to: u64) -> Self {
+        Self { shape: Shape::None, checked_to, ..self }
+    }
+
     /// `_theorem` is what the prover made of this very pattern.
     #[cfg(feature = "lua")]
     pub(super) fn proved_as(self, _theorem: &crate::proof::Theorem) -> Self {

@@ -61,6 +61,10 @@ impl Examiner {
     /// Tries for a proof, and settles when to try again.
     pub(super) fn look(&mut self, table: &GrundyTable) -> Option<Proof> {
         let (len, route) = (table.len(), self.route?);
+        if let Some(window) = table.window() {
+            self.next_look = len + window.heaps_between_searches();
+            return window.recurrence(table.values()).map(Proof::of_recurrence);
+        }
         self.next_look = len + len / 2 + 1;
         with_cells!(table.values(), |cells| match route {
             Route::ClosedForm(form) => {

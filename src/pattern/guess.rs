@@ -15,6 +15,10 @@ const MOST_SEARCHED_FOR_A_BREAK: usize = 1 << 20;
 /// The period or else the formula that `table` follows.
 pub(super) fn conjecture(table: &GrundyTable) -> Pattern {
     let mut pattern = with_cells!(table.values(), |cells| Pattern::conjectured(cells));
+    if table.window().is_some() {
+        // Any period that such a long run follows has been proved.
+        return pattern.outgrown(table.len() - 1);
+    }
     if let Some(formula) = pattern.period().is_none().then(|| formula_for(table)).flatten() {
         (pattern.shape, pattern.broken) = (Shape::Formula(formula), None);
     }

@@ -3,7 +3,8 @@
 //! A table grows until it proves its period or reaches the last heap that is wanted. Where nobody
 //! has named that heap, it also stops when [`PATIENCE`] is spent. Work is charged at fixed heaps,
 //! by an estimate that follows from the rules and the values alone, so a search ends at the same
-//! heap on any machine and any number of threads.
+//! heap on any machine and any number of threads. Patterns and ranges of values let a long table go on
+//! in a window; the solver, which reads values in any order, does not.
 
 use super::examiner::Examiner;
 use super::{Checkpoint, Pattern, Proof, Sequence};
@@ -39,9 +40,17 @@ pub struct PatternSearch<'a> {
 /// Where a table stops, unless it proves a period first.
 #[derive(Clone, Copy)]
 enum Goal {
+    /// Past the limit of a table, only if a window opens before the usual work is spent.
     Heap(u64),
     /// That heap, or sooner when so much work is spent.
     Patiently(u64, u64),
+}
+
+impl Goal {
+    fn last(self) -> u64 {
+        let (Self::Heap(last) | Self::Patiently(last, _)) = self;
+        last
+    }
 }
 
 impl<'a> PatternSearch<'a> {
@@ -76,7 +85,9 @@ impl<'a> PatternSearch<'a> {
             _ => LAST_FOR_A_GUESS,
         };
         let goal = self.last.map_or(Goal::Patiently(usual.min(table.limit()), PATIENCE), Goal::Heap);
-        self.extend(table, examiner, goal, job)
+        let sequence = self.extend(table.allowing_a_window(goal.last()), examiner, goal, job)?;
+        self.last.filter(|&last| !sequence.reaches(last)).map_or(Ok(()), |last| sequence.table().admit(last))?;
+        Ok(sequence)
     }
 
     /// The sequence up to `heap` if that is in reach, and otherwise a table to conjecture from.
@@ -98,7 +109,7 @@ impl<'a> PatternSearch<'a> {
     /// A sequence that reaches `heap`, however long its table takes.
     pub(crate) fn reaching(mut self, heap: u64, job: &Job) -> Result<Sequence> {
         let last = self.last.map_or(heap, |last| last.min(heap));
-        let table = self.begin(Some(last))?;
+        let table = self.begin(Some(last))?.allowing_a_window(last);
         let (examiner, limit) = (Examiner::of(&table), table.limit());
         if ClosedForm::of(self.game).is_some() {
             let last = last.min(LAST_CONFIRMED);
@@ -108,13 +119,14 @@ impl<'a> PatternSearch<'a> {
                 .then_some(sequence)
                 .ok_or_else(|| Error::failure("the rules contradict the closed form"));
         }
+        let needs_a_period = last > limit && !table.may_reach_in_a_window(last);
         let goal =
-            if last > limit && examiner.can_prove() { Goal::Patiently(limit, PATIENCE) } else { Goal::Heap(last) };
+            if needs_a_period && examiner.can_prove() { Goal::Patiently(limit, PATIENCE) } else { Goal::Heap(last) };
         let sequence = self.extend(table, examiner, goal, job)?;
         if sequence.reaches(heap) {
             return Ok(sequence);
         }
-        let most = last.min(limit);
+        let most = last.min(sequence.table().limit());
         let [largest, computed] = [most, sequence.table().len() - 1].map(grouped);
         let message = format!(
             "heap `{heap}` is too large: a table goes up to heap {largest}, and heaps 0 to {computed} prove no period to continue it"
@@ -133,12 +145,14 @@ impl<'a> PatternSearch<'a> {
         }
     }
 
-    fn extend(mut self, mut table: GrundyTable, examiner: Examiner, goal: Goal, job: &Job) -> Result<Sequence> {
-        let (Goal::Heap(last) | Goal::Patiently(last, _)) = goal;
-        table.admit(last)?;
+    fn extend(&mut self, mut table: GrundyTable, examiner: Examiner, goal: Goal, job: &Job) -> Result<Sequence> {
+        let last = goal.last();
+        if !table.may_reach_in_a_window(last) {
+            table.admit(last)?;
+        }
         let total = matches!(goal, Goal::Heap(_)).then(|| (last + 1).saturating_sub(table.len()));
         let outcome = self.seek_proof(&mut table, examiner, goal, &job.stage("heaps", total), job);
-        self.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.close(&table, job))?;
+        self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.close(&table, job))?;
         match outcome {
             // Rules whose moves multiply fast may still show their pattern in the heaps that they reached.
             Err(error)
@@ -159,7 +173,7 @@ impl<'a> PatternSearch<'a> {
         job: &Job,
     ) -> Result<Option<Proof>> {
         let (last, mut work_left) = match goal {
-            Goal::Heap(last) => (last, None),
+            Goal::Heap(last) => (last, (last > table.limit()).then_some(PATIENCE)),
             Goal::Patiently(last, work) => (last, Some(work)),
         };
         loop {
@@ -170,7 +184,9 @@ impl<'a> PatternSearch<'a> {
                 table.advance(stop, stage, job)?;
                 self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save_when_due(table))?;
             }
-            work_left = work_left.map(|left| left.saturating_sub(table.work_since(first)));
+            if matches!(goal, Goal::Patiently(..)) || table.window().is_none() {
+                work_left = work_left.map(|left| left.saturating_sub(table.work_since(first)));
+            }
             let is_over = work_left == Some(0) || table.len() > last;
             let proof = if is_over || table.len() > examiner.next_heap() { examiner.look(table) } else { None };
             if is_over || proof.is_some() {

@@ -80,15 +80,23 @@ impl Sequence {
 
     /// The largest value among `heaps`, and the first of them that has it.
     pub(crate) fn largest(&self, heaps: RangeInclusive<u64>) -> (u64, u64) {
-        let (first, last) = heaps.into_inner();
-        let listed = self.table.len().min(last + 1);
-        let in_table = self.table.values().largest(first.min(listed) as usize..listed as usize);
-        // Past the table, the first period has it if values repeat, and the last one if they rise.
-        let (unlisted, period) = (first.max(listed), self.proved_period().map_or(0, |period| period.period));
-        let ends = (unlisted..unlisted + period).chain((last + 1).saturating_sub(period).max(unlisted)..=last);
-        let candidates = ends.filter(|&heap| heap <= last).map(|heap| (self.value(heap), heap));
-        let candidates = candidates.chain(in_table.map(|(value, heap)| (value as u64, heap as u64)));
-        candidates.max_by_key(|&(value, heap)| (value, u64::MAX - heap)).expect("the range is not empty")
+        let (first, end) = (*heaps.start(), heaps.end() + 1);
+        let listed = self.table.len().min(end);
+        let mut candidates = Vec::from_iter(self.table.largest(first.min(listed)..listed));
+        if let Some(period) = self.proved_period() {
+            // Past the table, the first period has it if values repeat, and the last one if they rise.
+            let unlisted = first.max(listed);
+            let mut heap = if period.saltus == 0 { unlisted } else { unlisted.max(end.saturating_sub(period.period)) };
+            let end = end.min(heap + period.period);
+            while heap < end {
+                let (earlier, rise) = period.reduce(heap);
+                let count = (end - heap).min(period.preperiod + period.period - earlier);
+                let found = self.table.largest(earlier..earlier + count);
+                candidates.extend(found.map(|(value, at)| (value + rise, at + (heap - earlier))));
+                heap += count;
+            }
+        }
+        candidates.into_iter().max_by_key(|&(value, heap)| (value, u64::MAX - heap)).expect("the range is not empty")
     }
 }
 

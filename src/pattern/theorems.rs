@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::formula::Period;
-use crate::grundy::ClosedForm;
+use crate::grundy::{ClosedForm, Recurrence};
 use crate::rules::{Pile, Structure, SubtractionSet};
 
 /// What proves a pattern. It is displayed as in "proved by …".
@@ -27,6 +27,8 @@ pub enum Theorem {
     TameRule,
     /// The elements of a misère quotient repeat.
     WholeQuotient,
+    /// In an octal game whose rare heaps have died out, the latest values recur.
+    RecurringWindow,
 }
 
 impl fmt::Display for Theorem {
@@ -39,6 +41,7 @@ impl fmt::Display for Theorem {
             Self::Automata => "automata, from the rules",
             Self::TameRule => "the tame rule",
             Self::WholeQuotient => "a whole misère quotient",
+            Self::RecurringWindow => "induction on a window of values that recurs",
         })
     }
 }
@@ -63,6 +66,11 @@ impl Proof {
     pub(crate) fn of_closed_form(form: ClosedForm) -> Self {
         let period = Period { preperiod: 1, period: 4, saltus: 4 };
         Self { period, theorem: Theorem::ClosedForm }.least(|heap| form.value(Pile::new(heap)))
+    }
+
+    pub(super) fn of_recurrence(recurrence: Recurrence) -> Self {
+        let (preperiod, period) = recurrence.preperiod_and_period();
+        Self { period: Period { preperiod, period, saltus: 0 }, theorem: Theorem::RecurringWindow }
     }
 
     /// For the misère values of a game whose heaps act as Nim heaps: the normal ones, with 0 and 1

@@ -26,6 +26,26 @@ fn huge_heaps_come_from_a_theorem_and_say_so() {
     assert_eq!(far, lab.column("grundy --variant kayles --from 77 --max 88", "grundy"));
 }
 
+/// The period is that of OEIS A071457.
+#[test]
+fn a_window_proves_a_long_period_and_serves_any_heap_from_its_checkpoint() {
+    let lab = Lab::new();
+    let unproved = lab.json("pattern --variant 0.104 --max 1e7 --checkpoint table");
+    assert_eq!((&unproved[0]["status"], &unproved[0]["checked_to"]), (&json!("unknown"), &json!(10_000_000)));
+    let found = lab.json("pattern --variant 0.104 --max 1e12 --checkpoint table");
+    assert_eq!((&found[0]["preperiod"], &found[0]["period"]), (&json!(197_769_598), &json!(11_770_282)));
+    assert!(found[0]["status"] == "proved" && fs::metadata(lab.path("table")).unwrap().len() < 2_000_000);
+    let rows = |first: u64, checkpoint: &str| {
+        lab.column(&format!("grundy --variant 0.104 --from {first} --max {} {checkpoint}", first + 30), "grundy")
+    };
+    assert_eq!(rows(4_000_000, "--checkpoint table"), rows(4_000_000, ""));
+    assert_eq!(rows(200_000_000, "--checkpoint table"), rows(200_000_000 + 11_770_282_000_000, "--checkpoint table"));
+    let summary = lab.json("grundy --variant 0.104 --max 1e18 --summary --checkpoint table");
+    let at = summary["max_value_at"].as_u64().unwrap();
+    assert_eq!(rows(at, "--checkpoint table")[0], summary["max_value"].to_string());
+    lab.refuses("pattern --variant 0.106 --max 1e14", &["--max", "100000000000000"]);
+}
+
 /// Kayles first reaches 8 at heap 27 (OEIS A002186).
 #[test]
 fn a_summary_has_the_largest_and_the_last_value() {

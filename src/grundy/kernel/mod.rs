@@ -12,9 +12,11 @@ use any_rules::AnyRules;
 use listed_amounts::ListedAmounts;
 use option_sets::OptionSets;
 use sliding::Sliding;
+pub(super) use splits::SparseSpace;
 use splits::{Moves, Splits};
 
 use super::vector::Vectors;
+use super::window::Scheme;
 use super::{Values, ValuesByCap};
 use crate::error::Result;
 use crate::job::Job;
@@ -32,6 +34,11 @@ pub(super) trait Kernel: Send + Sync {
 
     /// The last heap that it computes, so that memory stays within a few gigabytes.
     fn limit(&self) -> u64;
+
+    /// How a [window](super::window) could go on from `values`, if one can.
+    fn scheme(&mut self, _values: &Values) -> Option<Scheme> {
+        None
+    }
 }
 
 pub(super) fn choose(game: &Game, structure: &Structure, vectors: Vectors) -> Box<dyn Kernel> {

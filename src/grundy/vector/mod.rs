@@ -5,12 +5,14 @@
 //! code is the portable twin. Only what the compiler does not find, such as shuffles, is spelled out.
 #![allow(unsafe_code)]
 
+mod drafter;
 mod one_hot;
 mod shifted_rows;
 mod sliced_sums;
 mod split_scan;
 mod unseen_sums;
 
+pub(super) use drafter::{GROUP, Look};
 pub(super) use one_hot::{LANES, NO_SYMBOL, Probe, SYMBOL_GROUP};
 pub(super) use shifted_rows::{Bundle, ROW_WORDS, Row};
 pub(super) use sliced_sums::Slice;

@@ -26,10 +26,12 @@ use dense::DenseEpoch;
 use epoch::Epoch;
 use sieve::BLOCK;
 use sparse_space::Census;
+pub(in crate::grundy) use sparse_space::SparseSpace;
 
 use super::Kernel;
 use crate::error::Result;
 use crate::grundy::vector::Vectors;
+use crate::grundy::window::Scheme;
 use crate::grundy::{Cell, Values, with_cells};
 use crate::job::Job;
 use crate::rules::Code;
@@ -168,5 +170,12 @@ impl Kernel for Splits {
 
     fn limit(&self) -> u64 {
         4_000_000_000
+    }
+
+    fn scheme(&mut self, values: &Values) -> Option<Scheme> {
+        let Values::Bytes(cells) = values else { return None };
+        self.census.update(cells, &self.moves);
+        let division = (self.census.space()?, self.census.rare_heaps());
+        Scheme::of(cells, division, &self.moves.shrinking, &self.moves.splitting)
     }
 }

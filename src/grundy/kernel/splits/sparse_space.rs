@@ -15,7 +15,7 @@ pub(super) const SYMBOL_VALUES: usize = 2 * 64 * MOST_WORDS;
 const HEAPS_PER_RARE_HEAP: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct SparseSpace {
+pub(in crate::grundy) struct SparseSpace {
     mask: usize,
     /// Where the heap's parity counts: the parity of the amounts that splitting moves take.
     amount_parity: Option<usize>,
@@ -23,14 +23,14 @@ pub(super) struct SparseSpace {
 
 impl SparseSpace {
     #[inline]
-    pub(super) fn is_common(self, heap: usize, value: usize) -> bool {
+    pub(in crate::grundy) fn is_common(self, heap: usize, value: usize) -> bool {
         let parity = self.amount_parity.map_or(0, |amount| heap + amount);
         ((value & self.mask).count_ones() as usize + parity) % 2 == 1
     }
 
     /// The value without the mask's lowest bit, which its class implies. This keeps XOR, and the
     /// order within a class.
-    pub(super) fn symbol(self, value: usize) -> usize {
+    pub(in crate::grundy) fn symbol(self, value: usize) -> usize {
         let below = (1 << self.mask.trailing_zeros()) - 1;
         value & below | value >> 1 & !below
     }
