@@ -83,6 +83,13 @@ scenario("the owner's rule gets a table and a proof, and visitors can play it", 
   await visitor.locator(".refused").waitFor();
   await move(visitor, 1, 7, "take 3 from pile 1");
   await hasPiles(visitor, "6");
+
+  await page.reload();
+  await page.getByText("Rules that you added").click();
+  await press(page, "Remove Three");
+  await press(page, "Remove");
+  await sees(page, "Three is removed");
+  await move(visitor, 1, 5, "take 2 from pile 1");
 });
 
 scenario("a script over whole positions is played from the list of moves, or in words", async ({ owner }) => {

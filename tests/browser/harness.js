@@ -13,7 +13,7 @@ import { chromium } from "playwright-core";
 
 export const NIMLAB = process.env.NIMLAB ?? join(import.meta.dirname, "../../target/debug/nimlab");
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
-/** A folder to serve the page from, in place of the files in the program, so that a change needs no build. */
+/** A folder to serve scripts and styles from, in place of those in the program, so that a change needs no build. */
 const ASSETS = process.env.NIMLAB_ASSETS;
 
 let browser;
@@ -50,12 +50,7 @@ class Server {
   }
 }
 
-async function serveFromDisk(route) {
-  const path = new URL(route.request().url()).pathname;
-  if (path !== "/") return route.fulfill({ path: join(ASSETS, path.replace("/assets/", "")) });
-  const policy = (await route.fetch()).headers()["content-security-policy"];
-  return route.fulfill({ path: join(ASSETS, "index.html"), headers: { "content-security-policy": policy } });
-}
+const serveFromDisk = (route) => route.fulfill({ path: join(ASSETS, route.request().url().split("/assets/")[1]) });
 
 /**
  * A test with a server of its own. `visit(address, options)` opens a page in a browser that shares nothing with the
@@ -74,7 +69,8 @@ export function scenario(name, body) {
     async function visit(address = "", options = {}) {
       const visitor = await browser.newContext({ reducedMotion: "reduce", ...options });
       visitors.push(visitor);
-      if (ASSETS) await visitor.route((url) => /^\/(assets\/.*)?$/.test(url.pathname), serveFromDisk);
+      visitor.setDefaultTimeout(process.env.CI ? 60_000 : 10_000);
+      if (ASSETS) await visitor.route("**/assets/**", serveFromDisk);
       const page = await visitor.newPage();
       page.on("pageerror", (error) => errors.push(error.stack));
       page.on("console", (message) => {

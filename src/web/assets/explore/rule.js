@@ -1,6 +1,6 @@
 // The owner's own rule: its table, its picture and its proof, and an offer of it to everyone.
 
-import { attempt, field, form, problemBox } from "../controls.js";
+import { action, attempt, confirmed, field, form, problemBox } from "../controls.js";
 import { el, fill } from "../dom.js";
 import { chosenGame, ownRulePicker } from "../game-picker.js";
 import { chart, page, svgAddress } from "../results.js";
@@ -54,12 +54,33 @@ function offer({ take, split, script }, longestName) {
   );
 }
 
+/**
+ * The rules that are on offer, each with a button that withdraws it. Games that have begun keep their rule.
+ * @param {import("../api").Catalogue} catalogue
+ */
+function offered({ games }) {
+  const problem = problemBox();
+  const rules = games.filter(({ variant }) => variant.startsWith("own:"));
+  const items = rules.map(({ title }) => {
+    const item = el("li", { class: "row apart" });
+    async function withdraw() {
+      if (!(await confirmed(`Remove “${title}” from the games?`, "Remove"))) return;
+      await ask("POST api/rules", { body: { name: title } });
+      fill(item, `${title} is removed.`);
+    }
+    fill(item, title, action("Remove", problem, withdraw, { class: "quiet", "aria-label": `Remove ${title}` }));
+    return item;
+  });
+  const list = el("ul", { class: "list" }, items);
+  return items.length > 0 && el("details", {}, el("summary", {}, "Rules that you added"), list, problem);
+}
+
 /** @type {import("./explore.js").Question} */
 export const rule = {
   tab: "Your rule",
   purpose: "Say which moves are allowed. nimlab works out the values, looks for their pattern, and tries to prove it.",
   button: "Study this rule",
-  fields: (catalogue, state) => [ownRulePicker(state), largestPileField(catalogue.limits.heap, state)],
+  fields: (catalogue, state) => [ownRulePicker(state), largestPileField(catalogue.limits.heap, state), offered(catalogue)],
   async answer(state, keep, { limits }) {
     return [...(await valueTable(state, keep)), proof(state), offer(state, limits.name)];
   },
