@@ -202,6 +202,14 @@ impl Class {
     }
 }
 
+/// As [`Class::of`], holding one review at a time.
+impl FromIterator<Review> for Class {
+    fn from_iter<I: IntoIterator<Item = Review>>(reviews: I) -> Self {
+        let games = reviews.into_iter().map(|review| Played::of(&review, String::new(), None, true)).collect();
+        Self::new(games, Vec::new(), Vec::new())
+    }
+}
+
 impl Serialize for Class {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         let mut document = serializer.serialize_map(Some(2))?;

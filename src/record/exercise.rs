@@ -200,6 +200,20 @@ impl Exercise {
         self.games.iter().map(|game| Fixture { players: game.players, group: &game.group, label: Some(&game.label) })
     }
 
+    /// What a pair should play now: a game that has begun and is not over, or else the first that they owe.
+    pub fn next_game(&self, [one, other]: [u32; 2], is_over: impl Fn(&str) -> bool) -> Result<Fixture<'_>> {
+        let mut fixtures = self.fixtures(self.shared_group([one, other])?);
+        fixtures
+            .retain(|game| [[one, other], [other, one]].contains(&game.players) && !game.label.is_some_and(&is_over));
+        let next = fixtures.into_iter().min_by_key(|game| game.label.is_none());
+        next.ok_or_else(|| Error::input("this pair has played both of its games"))
+    }
+
+    /// Makes a game that has begun owed again.
+    pub fn strike_out(&mut self, label: &str) {
+        self.games.retain(|game| game.label != label);
+    }
+
     /// The game that two students owe with the first beginning. Once it exists, [`begin`](Self::begin) it.
     pub fn setup(&self, game: Game, players: [u32; 2]) -> Result<Setup> {
         let (group, start) = self.owed(players)?;
@@ -214,10 +228,14 @@ impl Exercise {
         Ok(())
     }
 
+    fn shared_group(&self, [one, other]: [u32; 2]) -> Result<&str> {
+        let shared = self.group_of(one).filter(|&group| one != other && self.group_of(other) == Some(group));
+        shared.ok_or_else(|| Error::input("a game needs two students of one group"))
+    }
+
     /// The group and the start of a game that is still to begin.
     fn owed(&self, players @ [first, second]: [u32; 2]) -> Result<(&str, &str)> {
-        let shared = self.group_of(first).filter(|&group| first != second && self.group_of(second) == Some(group));
-        let group = shared.ok_or_else(|| Error::input("a game needs two students of one group"))?;
+        let group = self.shared_group(players)?;
         let begun = |players| self.games.iter().find(|game| game.players == players);
         if begun(players).is_some() {
             return Err(Error::input("that game has begun already"));

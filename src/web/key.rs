@@ -39,7 +39,11 @@ impl PartialEq for Key {
 
 /// A name that nobody can guess, and that is safe in a path.
 pub(super) fn fresh_id() -> String {
-    format!("{:0ID_DIGITS$x}", getrandom::u64().expect("the system has random numbers"))
+    format!("{:0ID_DIGITS$x}", draw())
+}
+
+pub(super) fn draw() -> u64 {
+    getrandom::u64().expect("the system has random numbers")
 }
 
 pub(super) fn is_id(text: &str) -> bool {

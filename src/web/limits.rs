@@ -36,6 +36,10 @@ pub(super) const STORED_GAMES: usize = 100_000;
 /// A game whose invitation nobody has taken for so long is deleted.
 pub(super) const INVITATION: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
+pub(super) const ROOMS: usize = 100;
+/// One more signs the oldest out.
+pub(super) const BROWSERS_A_STUDENT: usize = 4;
+
 /// For one piece of heavy work to run, and for it to wait.
 pub(super) const WORK: Duration = Duration::from_secs(20);
 pub(super) const WAIT: Duration = Duration::from_secs(30);

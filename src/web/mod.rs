@@ -14,6 +14,7 @@ mod lanes;
 mod limits;
 mod live;
 mod refusal;
+mod rooms;
 mod wording;
 
 use std::path::Path;
@@ -36,6 +37,7 @@ use folder::Folder;
 use games::Games;
 use lanes::Lanes;
 use refusal::Refusal;
+use rooms::Rooms;
 
 /// Every answer carries these.
 const HEADERS: [(&str, &str); 5] = [
@@ -56,6 +58,7 @@ struct Server {
     folder: Arc<Folder>,
     owner: Owner,
     games: Games,
+    rooms: Rooms,
     lanes: Arc<Lanes>,
 }
 
@@ -81,7 +84,8 @@ impl Listening {
         let address = Address::new(host, listener.local_addr()?, url);
         let (folder, lanes) = (Arc::new(Folder::open(folder)?), Arc::new(Lanes::new()));
         let (owner, games) = (Owner::open(&folder)?, Games::new(folder.clone(), lanes.clone()));
-        Ok(Self { runtime, listener, server: Arc::new(Server { address, folder, owner, games, lanes }) })
+        let rooms = Rooms::open(&folder)?;
+        Ok(Self { runtime, listener, server: Arc::new(Server { address, folder, owner, games, rooms, lanes }) })
     }
 
     pub(crate) fn owners_link(&self) -> String {
@@ -101,6 +105,7 @@ impl Listening {
             .merge(catalogue::routes())
             .merge(explore::routes())
             .merge(games::routes())
+            .merge(rooms::routes())
             .fallback(async || Refusal::missing("there is nothing at this address"))
             .method_not_allowed_fallback(async || Refusal::input("this address does not take that method"))
             .layer(middleware::from_fn_with_state(server.clone(), guard))

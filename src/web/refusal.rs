@@ -57,6 +57,10 @@ impl Refusal {
         Self { error, kind: "failure", status: StatusCode::INTERNAL_SERVER_ERROR }
     }
 
+    pub(super) fn is_missing(&self) -> bool {
+        self.status == StatusCode::NOT_FOUND
+    }
+
     /// Refuses more than `most` of `what`, which is a plural.
     pub(super) fn past<N: TryInto<u64>>(count: N, most: N, what: &str) -> Answer<()> {
         let [count, most] = [count, most].map(|number| number.try_into().unwrap_or(u64::MAX));

@@ -41,6 +41,23 @@ fn each_pair_owes_one_game_with_each_beginning() {
 }
 
 #[test]
+fn whichever_of_a_pair_asks_gets_the_same_game() {
+    let mut exercise = owls(&["Ann", "Bob"]);
+    let next = |exercise: &Exercise, over: &[&str]| {
+        let [one, other] = [[1, 2], [2, 1]].map(|pair| exercise.next_game(pair, |label| over.contains(&label)).ok());
+        assert_eq!(one, other);
+        one.map(|game| game.players())
+    };
+    assert_eq!(next(&exercise, &[]), Some([1, 2]));
+    exercise.begin([2, 1], "b").unwrap();
+    assert_eq!((next(&exercise, &[]), next(&exercise, &["b"])), (Some([2, 1]), Some([1, 2])));
+    exercise.begin([1, 2], "a").unwrap();
+    assert_eq!(next(&exercise, &["a", "b"]), None);
+    exercise.strike_out("b");
+    assert_eq!(next(&exercise, &["a", "b"]), Some([2, 1]));
+}
+
+#[test]
 fn a_pair_keeps_its_games_and_its_start_through_a_change_of_group() {
     let mut exercise = owls(&["Ann", "Bob", "Cai"]);
     exercise.begin([1, 3], "game").unwrap();

@@ -46,6 +46,24 @@ export interface Routes {
 
   /** The owner offers a rule to everyone as the variant `own:NAME`. Without `rule` the offer is withdrawn. */
   "POST api/rules": { body: { name: string; rule?: OwnRule }; answer: Catalogue };
+
+  /** Every room for the owner, and for others those that they have joined; the newest first. */
+  "GET api/rooms": { answer: RoomSummary[] };
+  /** For the owner. The pairs of a group take the starts in turn. `GET api/rooms/:id/qr.svg` needs no key. */
+  "POST api/rooms": {
+    body: { title: string; game: GameChoice; starts: string[]; hints: boolean };
+    answer: { id: string };
+  };
+  /** The socket `api/rooms/:id/live` follows it but for the moves, and the owner's `api/rooms/:id/watch` with them. */
+  "GET api/rooms/:id": { answer: RoomView };
+  "POST api/rooms/:id/step": { body: RoomStep; answer: RoomView };
+  /** The pair's next game, begun if need be. The sender gets the seat of each of the two that they are. */
+  "POST api/rooms/:id/play": { body: { pair: number[] }; answer: { id: string } };
+  /** Of finished games: a group's for its members, or without `group` all for the owner. */
+  "POST api/rooms/:id/results": { body: { group?: string }; answer: { results: Page; learning: Page; chart: Svg } };
+  "POST api/rooms/:id/file": { body: { group?: string; name: RoomFile }; answer: Blob };
+  /** For the owner. The games stay. */
+  "POST api/rooms/:id/delete": { answer: object };
 }
 
 /**
@@ -256,3 +274,61 @@ export interface Solved {
   /** The verdict, how certain it is, and the working. */
   page: Page;
 }
+
+export interface RoomSummary {
+  id: string;
+  title: string;
+  opened: string;
+  game: About;
+  /** How many students it has. */
+  size: number;
+}
+
+export interface RoomView extends RoomSummary {
+  hints: boolean;
+  locked: boolean;
+  starts: string[];
+  /** Both are empty for whoever has not joined. */
+  students: Student[];
+  groups: Group[];
+  /** The students that the viewer is: several where they share a screen. */
+  mine: number[];
+  /** The viewer's own request to be a student, and those that the viewer may answer. */
+  claims: { student: number; name: string; number: number; isOwn: boolean }[];
+}
+
+export interface Student {
+  id: number;
+  name: string;
+  group: string | null;
+}
+
+export interface Group {
+  name: string;
+  members: number[];
+  /** Each pair's two games, one after the other. Empty but for its members and the owner. */
+  fixtures: Fixture[];
+}
+
+export interface Fixture {
+  players: [number, number];
+  names: [string, string];
+  stage: "owed" | "playing" | "over";
+  game: { id: string; ply: number; piles: string[]; winner: Seat | null } | null;
+}
+
+/**
+ * A `join` under another's name is `stale`. A further browser may `claim` that name, and the student or the owner
+ * may then `admit` it. `forget` signs this browser out, or withdraws its claim. The last two are the owner's.
+ */
+export type RoomStep =
+  | { step: "join" | "claim"; name: string }
+  | { step: "admit"; student: number; number: number; agreed: boolean }
+  | { step: "forget"; student: number }
+  | { step: "rename"; student: number; name: string }
+  | { step: "group"; student: number; group: string }
+  | { step: "remove"; student: number }
+  | { step: "lock"; locked: boolean };
+
+export type RoomFile =
+  `${"results" | "standings" | "learning" | "moves"}.csv` | "report.tex" | "learning.png" | "everything.zip";

@@ -52,7 +52,8 @@ export async function ask(route, { id = "", body, query, as = key() } = {}) {
     body: body && JSON.stringify(body),
     signal: AbortSignal.timeout(route.includes("explore") ? 120_000 : 30_000),
   }).catch(() => null);
-  const answer = await response?.json().catch(() => null);
+  const isFile = response?.ok && response.headers.has("Content-Disposition");
+  const answer = await response?.[isFile ? "blob" : "json"]().catch(() => null);
   if (response?.ok && answer) return answer;
   if (answer?.error) throw new Refused(answer);
   throw new Error("The server did not answer. Check your connection, and try again.");

@@ -165,6 +165,15 @@ impl Match {
         });
     }
 
+    /// Gives each seat that has a key here to that key, as when a student goes on at another device.
+    pub(in crate::web) async fn reseat(self: &Arc<Self>, keys: [Option<Key>; 2]) -> Answer<()> {
+        let reseat = move |state: &mut State, _: &Moment, _: &Job| {
+            state.seating.keys.iter_mut().zip(keys).for_each(|(seat, key)| *seat = key.or(seat.take()));
+            Ok(())
+        };
+        self.step(None, reseat).await
+    }
+
     /// A short change that is no player's step, such as a corrected name.
     pub(in crate::web) async fn edit(
         self: &Arc<Self>,
