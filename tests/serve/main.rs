@@ -8,6 +8,7 @@ mod guards;
 mod lab;
 mod play;
 mod restart;
+mod rooms;
 
 use client::Served;
 use lab::Lab;
