@@ -69,7 +69,7 @@ scenario("the owner's rule gets a table and a proof, and visitors can play it", 
   await page.getByLabel("Take k counters").fill("k <= 3");
   await press(page, "Study this rule");
   assert.equal(await firstValues(page, 6), "0 1 2 3 0 1");
-  await sees(page, "Proved for every pile");
+  await sees(page, "G(n) = n mod 4");
   await page.getByLabel("A name for this game").fill("Three");
   await press(page, "Add it to the games");
   await sees(page, "Everyone now finds");

@@ -116,7 +116,7 @@ scenario("coupled games, and a move that takes and splits", async ({ visit }) =>
   await move(page, 3, 4, "move 2 from pile 3 to pile 2");
   await hasPiles(page, "0 3 3");
 
-  await begin(page, { game: "Kayles", piles: "12", misere: true });
+  await begin(page, { game: "Kayles (0.77)", piles: "12", misere: true });
   await sees(page, "Kayles, misère");
   await page.getByLabel("Take from the middle").check();
   await counter(page, 1, 4).click();

@@ -1,5 +1,6 @@
 // The library's results as they are shown: pages of sentences and tables, charts, and the players' marks.
 
+import { checkbox } from "./controls.js";
 import { el } from "./dom.js";
 
 /** @import { Block, Page } from "./api" */
@@ -48,8 +49,16 @@ export function sentence(text) {
 /** @param {Block} part */
 function block(part) {
   switch (part.kind) {
-    case "table":
-      return table(part.caption, part.columns, part.rows);
+    case "table": {
+      // Bars made of characters are for terminals.
+      const kept = (/** @type {unknown} */ _, /** @type {number} */ column) =>
+        !/^[█░]+$/.test(part.rows[0]?.[column] ?? "");
+      return table(
+        part.caption,
+        part.columns.filter(kept),
+        part.rows.map((row) => row.filter(kept)),
+      );
+    }
     case "formulas":
       return el("p", {}, `${part.caption}\n`, el("code", {}, part.formulas.join(", ")));
     case "title":
@@ -79,5 +88,5 @@ export function svgAddress(svg) {
  * @param {string} alt What it shows, for those who cannot see it.
  */
 export function chart(src, alt) {
-  return el("figure", { class: "chart" }, scrolling("Chart", el("img", { src, alt })));
+  return el("figure", { class: "chart" }, scrolling("Chart", el("img", { src, alt })), checkbox("Enlarge", {}));
 }

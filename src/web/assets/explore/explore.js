@@ -86,7 +86,8 @@ export async function explore({ parts: [name = "table"], query, signal }) {
     showTabs();
     await respond(state);
     announce("The answer follows the form.");
-    if (result.getBoundingClientRect().top > innerHeight / 2) result.scrollIntoView();
+    const { top } = result.getBoundingClientRect();
+    if (top < 0 || top > innerHeight / 2) result.scrollIntoView();
   }
 
   const element = form(button, submit, fields(catalogue, state));

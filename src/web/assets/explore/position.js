@@ -10,7 +10,7 @@ import { ask } from "../server.js";
 /** @type {import("./explore.js").Question} */
 export const position = {
   tab: "Who wins",
-  purpose: "Type any piles, however large, to see who wins with best play, and every move that wins.",
+  purpose: "Type some piles, even huge ones, to see who wins with best play, and by which moves.",
   button: "Find the winning moves",
   needs: "piles",
   fields: gameAndPiles,

@@ -8,7 +8,7 @@ import { address } from "../router.js";
 import { ask } from "../server.js";
 import { largestPileField, valueTable } from "./values.js";
 
-const VERDICTS = { proved: "Proved for every pile", refuted: "The pattern is false", unknown: "No proof was found" };
+const VERDICTS = { proved: "A pattern is proved", refuted: "The pattern is false", unknown: "No proof was found" };
 
 /**
  * A proof may take a while, so the table does not wait for it.
@@ -80,7 +80,11 @@ export const rule = {
   tab: "Your rule",
   purpose: "Say which moves are allowed. nimlab works out the values, looks for their pattern, and tries to prove it.",
   button: "Study this rule",
-  fields: (catalogue, state) => [ownRulePicker(state), largestPileField(catalogue.limits.heap, state), offered(catalogue)],
+  fields: (catalogue, state) => [
+    ownRulePicker(state),
+    largestPileField(catalogue.limits.heap, state),
+    offered(catalogue),
+  ],
   async answer(state, keep, { limits }) {
     return [...(await valueTable(state, keep)), proof(state), offer(state, limits.name)];
   },

@@ -43,7 +43,7 @@ export const tournament = {
       el(
         "section",
         { class: "card stack" },
-        el("h2", {}, "Win rates"),
+        el("h2", {}, "The result"),
         chart(svgAddress(result.chart), "A chart of the win rates, which the tables below give in figures."),
         el(
           "p",
@@ -51,7 +51,13 @@ export const tournament = {
           "A 95% interval is a range around a measured rate that holds the true rate 95 times in 100.",
         ),
       ),
-      el("section", { class: "card stack" }, el("h2", {}, "The figures"), page(result.page)),
+      el(
+        "section",
+        { class: "card stack" },
+        el("h2", {}, "The figures"),
+        page(result.page),
+        el("p", { class: "note" }, "Elo is a rating: a player who is 400 points ahead wins 10 games to 1."),
+      ),
     ];
   },
 };

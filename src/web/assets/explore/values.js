@@ -9,15 +9,14 @@ import { ask } from "../server.js";
 /** @import { ValueTable } from "../api" */
 /** @import { Keep, Question } from "./explore.js" */
 
-const [USUAL_ROW, LONGEST_ROW] = [10, 17];
-
 /**
- * Rows of two piles begin where the first pile changes. Single piles line up by their period where it is short.
+ * About `usual` cells, or a multiple of a short period, so that it shows in the columns.
  * @param {ValueTable} table
+ * @param {number} usual
  */
-function rowLength({ pileCount, period }) {
-  if (pileCount > 1 || !period || period.period === 1 || period.period > LONGEST_ROW) return USUAL_ROW;
-  return period.period * Math.max(Math.floor(12 / period.period), 1);
+function rowLength({ period }, usual) {
+  const length = period && period.period <= 1.5 * usual ? period.period : 1;
+  return String(length * Math.max(Math.floor(usual / length), 1));
 }
 
 /**
@@ -46,7 +45,8 @@ function cells(table, chosen) {
     { class: pair ? "cells pairs" : "cells", role: "radiogroup", "aria-label": "Values" },
     buttons,
   );
-  grid.style.setProperty("--row", String(rowLength(table)));
+  grid.style.setProperty("--row", rowLength(table, 12));
+  grid.style.setProperty("--short-row", rowLength(table, 8));
   return grid;
 }
 
@@ -70,9 +70,10 @@ export async function valueTable(state, keep) {
     attempt(el("div"), problem, async () => {
       const mex = await ask("POST api/explore/mex", { body: { game, position } });
       if (position !== latest) return;
-      const gloss = "The value is the mex: the least of 0, 1, 2, … that no move leads to.";
-      const content = [el("h3", {}, `Why ${position} has the value ${mex.value}`), el("p", { class: "note" }, gloss)];
-      fill(reason, el("div", { class: "notice stack tight mex", tabindex: 0 }, content, page(mex.page)));
+      const gloss = "It is the mex: the least of 0, 1, 2, … that is not the worth of any move.";
+      const moves = mex.page.flatMap((block) => (block.kind === "table" ? { ...block, caption: "" } : []));
+      const content = [el("h3", {}, `Why ${position} has the value ${mex.value}`), el("p", {}, gloss), page(moves)];
+      fill(reason, el("div", { class: "notice stack tight mex" }, content));
       reason.scrollIntoView({ block: "nearest" });
     });
   }
@@ -80,22 +81,28 @@ export async function valueTable(state, keep) {
   grid.addEventListener("change", ({ target }) => explain(/** @type {HTMLInputElement} */ (target).value));
   if (state.cell) explain(state.cell);
   return [
-    el("section", { class: "card stack" }, el("h2", {}, `${table.game.title}: the pattern`), page(table.page)),
     el(
       "section",
       { class: "card stack" },
-      el("h2", {}, "The values"),
+      el("h2", {}, table.game.title, table.game.misere && ", misère"),
       el(
         "p",
         { class: "note" },
-        `Each box has a ${unit} and, below it, its value. The dark ones have the value 0: whoever must move from `,
-        `there loses against best play. Choose a box to see why it has its value.`,
+        `Each box has a ${unit} and, below it, its value. Where that is 0, whoever must move from `,
+        "there loses against best play. Choose a box to see why it has its value.",
+        table.cells[0]?.genus && " The third line is its genus, which also gives its values beside Nim piles of 2.",
       ),
       scrolling("Table of values", grid),
       problem,
       reason,
     ),
-    table.chart && el("div", { class: "card" }, chart(svgAddress(table.chart), "A chart of the values in the table.")),
+    el(
+      "section",
+      { class: "card stack" },
+      el("h2", {}, "The pattern"),
+      page(table.page),
+      table.chart && chart(svgAddress(table.chart), "A chart of the values in the table."),
+    ),
   ];
 }
 

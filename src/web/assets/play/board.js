@@ -99,10 +99,12 @@ export class Board {
       Escape: () => edit(() => this.#draft.clear()),
     };
     slider.addEventListener("input", () => edit(() => this.#draft.slide(pile, slider.valueAsNumber)));
+    // Tab passes over the later piles on its way to the amount, which must stay that of the chosen pile.
     slider.addEventListener("focus", () => {
-      this.#draft.active = pile;
+      if (!this.#draft.words()) this.#draft.active = pile;
     });
     slider.addEventListener("keydown", (event) => {
+      if (/^\d$/.test(event.key)) this.#draft.active = pile;
       if (!keys[event.key]) return;
       event.preventDefault();
       keys[event.key]?.();

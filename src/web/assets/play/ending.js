@@ -4,25 +4,43 @@ import { el } from "../dom.js";
 import { chart, sentence } from "../results.js";
 import { address } from "../router.js";
 
-/** @import { End, GameFile, GameView } from "../api" */
+/** @import { Catalogue, End, GameFile, GameView } from "../api" */
 
-/** @type {[GameFile, string][]} */
+/** @type {[GameFile, string, string][]} */
 const DOWNLOADS = [
-  ["timeline.png", "Timeline as a picture"],
-  ["timeline.pdf", "Timeline as PDF"],
-  ["moves.csv", "Moves for a spreadsheet"],
-  ["game.json", "Record for nimlab"],
+  ["timeline.png", "Timeline", "as a picture"],
+  ["timeline.pdf", "Timeline", "as a PDF"],
+  ["moves.csv", "Moves", "for a spreadsheet"],
+  ["game.json", "Record", "for nimlab"],
 ];
+
+/**
+ * The form for a new game, filled in like this one.
+ * @param {GameView} view
+ * @param {Catalogue} catalogue
+ */
+function again({ game, start, seats, players }, { games }) {
+  const listed = games.find(({ rule }) => rule === game.rule);
+  const person = seats.length === 2 ? "here" : "link";
+  return address("play", {
+    ...(listed && { game: listed.variant }),
+    last: game.misere ? "loses" : "wins",
+    piles: start,
+    against: players.some(({ isAgent }) => isAgent) ? "computer" : person,
+  });
+}
 
 /**
  * @param {GameView} view
  * @param {End} end
+ * @param {Catalogue} catalogue
  */
-export function ending({ id, room, start, seats, version }, { review, verdicts }) {
+export function ending(view, { review, verdicts }, catalogue) {
+  const { id, room, seats, version } = view;
   const file = (/** @type {GameFile} */ name) => `api/games/${id}/files/${name}`;
   const next = room
     ? el("a", { class: "button primary", href: address(`room/${room}`) }, "Back to the class")
-    : el("a", { class: "button primary", href: address("play", { piles: start }) }, "Play again");
+    : el("a", { class: "button primary", href: again(view, catalogue) }, "Play again");
   return el(
     "div",
     { class: "stack" },
@@ -34,8 +52,10 @@ export function ending({ id, room, start, seats, version }, { review, verdicts }
     el("h3", {}, "Download"),
     el(
       "div",
-      { class: "row" },
-      DOWNLOADS.map(([name, label]) => el("a", { class: "button", href: file(name), download: true }, label)),
+      { class: "columns downloads" },
+      DOWNLOADS.map(([name, what, form]) =>
+        el("a", { class: "button", href: file(name), download: true }, `${what} `, el("span", { class: "note" }, form)),
+      ),
     ),
   );
 }

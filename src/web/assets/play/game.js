@@ -53,7 +53,7 @@ export async function game({ parts: [id = "", invited], signal }) {
     fill(moves, moveList(view));
     if (!table.hasChildNodes() || situation(view) !== situation(shown)) {
       fill(problem);
-      fill(table, view.end ? ending(view, view.end) : turn(view, show));
+      fill(table, view.end ? ending(view, view.end, catalogue) : turn(view, show));
     }
     if (seats.length > 0) remember(view);
   }
@@ -64,9 +64,11 @@ export async function game({ parts: [id = "", invited], signal }) {
     draw(view);
     const said = news(shown, view);
     if (said) announce(said);
-    if (view.end && !shown.end) focusOn(heading);
-    if ((view.end && !shown.end) || view.undoAskedBy !== shown.undoAskedBy)
+    if (view.end && !shown.end) {
+      focusOn(heading);
       heading.scrollIntoView({ block: "nearest" });
+    }
+    if (view.undoAskedBy !== shown.undoAskedBy) notices.scrollIntoView({ block: "nearest" });
     shown = view;
   }
 
@@ -97,7 +99,13 @@ export async function game({ parts: [id = "", invited], signal }) {
     el(
       "div",
       { class: "with-side" },
-      el("section", { class: "card stack" }, el("div", { class: "row apart" }, heading, seating), notices, table),
+      el(
+        "section",
+        { class: "card stack" },
+        el("div", { class: "row apart game-head" }, heading, seating),
+        notices,
+        table,
+      ),
       el(
         "section",
         { class: "card stack tight" },

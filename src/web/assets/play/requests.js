@@ -22,7 +22,7 @@ export function invitation({ id, invitation }, catalogue) {
       "p",
       { class: "note" },
       "The first person to join by it gets the seat. ",
-      catalogue.isLocal && "It works only on this computer, in another browser, until nimlab is started with --host.",
+      catalogue.isLocal && "For now it works only in another browser on this computer: nimlab is not on a network.",
     ),
   );
 }

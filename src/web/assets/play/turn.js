@@ -41,16 +41,24 @@ function inWords({ piles }, { words, changes }) {
  * @param {() => void} changed
  */
 function amountField(draft, changed) {
-  const input = plainInput("amount", "", { inputmode: "numeric", "aria-label": "How many counters", placeholder: 0 });
+  const input = plainInput("amount", "", { inputmode: "numeric", placeholder: 0 });
+  // `1,000` is a thousand, but `1,5` is no amount.
+  const typed = () => (/^\d{1,3}([, ]?\d{3})*$/.test(input.value.trim()) ? Number(input.value.replace(/\D/g, "")) : 0);
   const step = (/** @type {number} */ by) => () => {
     draft.resize(Math.min(draft.span(draft.active).count + by, draft.sizes[draft.active] ?? 0));
     changed();
   };
   input.addEventListener("input", () => {
-    // `1,000` is a thousand, but `1,5` is no amount.
-    draft.resize(/^\d{1,3}([, ]?\d{3})*$/.test(input.value.trim()) ? Number(input.value.replace(/\D/g, "")) : 0);
+    draft.resize(typed());
     changed();
   });
+  function show() {
+    const { count } = draft.span(draft.active);
+    if (count !== typed()) input.value = String(count || "");
+    input.ariaLabel = `How many counters of pile ${draft.active + 1}`;
+    element.hidden = draft.tool === "pass";
+  }
+  input.addEventListener("focus", show);
   const element = el(
     "div",
     { class: "amount" },
@@ -58,7 +66,7 @@ function amountField(draft, changed) {
     input,
     el("button", { type: "button", "aria-label": "One more", onclick: step(1) }, "+"),
   );
-  return { element, input };
+  return { element, input, show };
 }
 
 /**
@@ -89,8 +97,7 @@ export function turn(view, show) {
     words = typed;
     button.ariaDisabled = String(!words);
     board.show(move);
-    amount.element.hidden = draft.tool === "pass";
-    if (document.activeElement !== amount.input) amount.input.value = String(draft.span(draft.active).count || "");
+    amount.show();
     if (move) fill(preview, inWords(view, move));
     else if (words) timer = setTimeout(judge, PREVIEW_DELAY, words);
     else fill(preview, can.move ? TOOLS[draft.tool].prompt : "Wait for your turn.");
@@ -146,11 +153,12 @@ export function turn(view, show) {
     });
   });
   drafted();
+  // They keep their place out of turn, or the page would shrink under the player's finger.
   return el(
     "div",
-    { class: "stack" },
+    { class: "stack turn" },
     form,
-    can.hint && hints(view, proposeInstead),
-    can.move && otherWays(view, proposeInstead, form),
+    view.hints && el("div", { inert: !can.hint }, hints(view, proposeInstead)),
+    el("div", { inert: !can.move }, otherWays(view, proposeInstead, form)),
   );
 }
