@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs what the notebooks need, and runs them all: notebooks/run.sh [FOLDER]
-# Without FOLDER their output is updated in place. NIMLAB names the program; without it, it is built.
-# Python's packages go into .venv; R and pandoc must be installed.
+# Without FOLDER their output is updated in place. NIMLAB names the program for R; without it, it is built.
+# nimlab and the other Python packages go into .venv; R and pandoc must be installed.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 out=$(cd "${1:-$here}" && pwd)
@@ -13,9 +13,9 @@ fi
 export NIMLAB
 
 python3 -m venv ../.venv
-../.venv/bin/pip install --quiet -r requirements.txt
+../.venv/bin/pip install --quiet "..[gymnasium]" -r requirements.txt
 PATH=$here/../.venv/bin:$PATH
-jupyter nbconvert --to notebook --execute --ExecutePreprocessor.record_timing=False --output-dir "$out" ./*.ipynb
+TQDM_DISABLE=1 jupyter nbconvert --to notebook --execute --ExecutePreprocessor.record_timing=False --output-dir "$out" ./*.ipynb
 
 Rscript -e 'if (!requireNamespace("rmarkdown", quietly = TRUE)) install.packages("rmarkdown")' \
     -e 'rmarkdown::render("class-exercise.Rmd", output_dir = commandArgs(TRUE), quiet = TRUE)' "$out"

@@ -8,7 +8,8 @@ use crate::rng::Rng;
 use crate::rules::{Game, LARGEST_PILE, MOST_PILES, Move, Pile, Position};
 use crate::solver::Reach;
 
-const MOST_MASK_BYTES: usize = 250_000_000;
+const MOST_RANKS: usize = 50_000_000;
+const ILLEGAL: u32 = u32::MAX;
 
 /// One numbering of all moves that can follow from an [`Environment`](super::Environment)'s starts.
 ///
@@ -18,8 +19,8 @@ const MOST_MASK_BYTES: usize = 250_000_000;
 pub struct Actions {
     parts: Parts,
     is_independent: bool,
-    /// For each part, whether it has each kind of move.
-    masks: Vec<bool>,
+    /// For each part and kind of move, where that stands among the part's moves.
+    ranks: Vec<u32>,
     places: usize,
     largest: u64,
     largest_state: u64,
@@ -51,12 +52,12 @@ impl Actions {
         };
         let piles = || parts.all.iter().flat_map(|part| part.piles.piles());
         let [largest, largest_state] = [Pile::size, Pile::state].map(|of| piles().copied().map(of).max().unwrap_or(0));
-        let mut actions = Self { parts, is_independent, masks: Vec::new(), places, largest, largest_state };
+        let mut actions = Self { parts, is_independent, ranks: Vec::new(), places, largest, largest_state };
         actions.check_size()?;
-        let Self { parts, masks, .. } = &mut actions;
-        masks.resize(parts.all.len() * parts.kinds, false);
-        for (part, mask) in parts.all.iter().zip(masks.chunks_mut(parts.kinds)) {
-            part.moves.iter().for_each(|&(kind, _)| mask[kind as usize] = true);
+        let Self { parts, ranks, .. } = &mut actions;
+        ranks.resize(parts.all.len() * parts.kinds, ILLEGAL);
+        for (part, ranks) in parts.all.iter().zip(ranks.chunks_mut(parts.kinds)) {
+            part.moves.iter().zip(0..).for_each(|(&(kind, _), rank)| ranks[kind as usize] = rank);
         }
         Ok(actions)
     }
@@ -70,8 +71,8 @@ impl Actions {
             Err(too_many(MOST_PILES, "places for piles"))
         } else if self.count() > Self::MOST_ACTIONS {
             Err(too_many(Self::MOST_ACTIONS, "actions"))
-        } else if self.parts.all.len() * self.parts.kinds > MOST_MASK_BYTES {
-            Err(too_many(MOST_MASK_BYTES, "bytes of masks"))
+        } else if self.parts.all.len() * self.parts.kinds > MOST_RANKS {
+            Err(too_many(MOST_RANKS, "pairs of a position and an action"))
         } else {
             Ok(())
         }
@@ -119,7 +120,10 @@ impl Actions {
         while !rest.is_empty() {
             let block = rest.split_off_mut(..kinds).expect("a mask has an entry for each action");
             match parts.next().flatten() {
-                Some(part) => block.copy_from_slice(&self.masks[part * kinds..][..kinds]),
+                Some(part) => block
+                    .iter_mut()
+                    .zip(&self.ranks[part * kinds..][..kinds])
+                    .for_each(|(is_legal, &rank)| *is_legal = rank != ILLEGAL),
                 None => block.fill(false),
             }
         }
@@ -145,8 +149,9 @@ impl Actions {
     pub(super) fn find(&self, position: &Position, action: usize) -> Option<Found<'_>> {
         let (action, kinds) = (u32::try_from(action).ok()?, self.parts.kinds as u32);
         let (index, kind) = ((action / kinds) as usize, action % kinds);
-        let moves = self.moves(self.parts.number(self.piles_of(position, index)?));
-        Some((index, &moves[moves.binary_search_by_key(&kind, |entry| entry.0).ok()?]))
+        let part = self.parts.number(self.piles_of(position, index)?)?;
+        let rank = self.ranks[part * self.parts.kinds + kind as usize];
+        Some((index, self.parts.all[part].moves.get(rank as usize)?))
     }
 
     #[inline]

@@ -138,13 +138,18 @@ impl Parts {
         self.kinds = ranks.len();
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&self, piles: &[Pile]) -> Option<usize> {
         match fresh_size(piles) {
             Some(size) => *self.fresh.get(size)?,
-            None => self.numbers.get(piles).copied(),
+            None => self.looked_up(piles),
         }
         .map(|number| number as usize)
+    }
+
+    #[inline(never)]
+    fn looked_up(&self, piles: &[Pile]) -> Option<u32> {
+        self.numbers.get(piles).copied()
     }
 
     /// Where piles are independent: the most places that play from each pile can fill, its own included.
