@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::rules::Position;
 use crate::solver::Verdict;
 use crate::tables::{Heading, Page, Table};
+use crate::text::counted;
 
 /// A batch ends with this much text, so that memory does not grow with moves times piles.
 const BATCH_BYTES: usize = 1 << 22;
@@ -95,10 +96,14 @@ impl Review {
             verdict => verdict.name(),
         });
         let [first, second] = record.players();
+        let help = (0..2).map(|seat| (record.name(seat), record.help_used(seat))).filter(|used| used.1 != (0, 0));
+        let help = help.map(|(name, (hints, undos))| {
+            format!("{name} used {} and {}.\n", counted(hints, "hint"), counted(undos, "undo"))
+        });
         Page::new()
             .title(format!("{}: {first} against {second}, from {}", record.game(), record.start().abridged()))
             .table("", table.with("verdict", verdicts))
-            .text(format!("{}\n{}", self.sentences().join("\n"), record.outcome()))
+            .text(format!("{}\n{}{}", self.sentences().join("\n"), help.collect::<String>(), record.outcome()))
     }
 }
 

@@ -22,6 +22,7 @@ const ASSETS: &[(&str, &str)] = embedded![
     "class/lobby.js",
     "class/owner.js",
     "class/people.js",
+    "class/projector.js",
     "class/results.js",
     "class/room.js",
     "class/student.js",

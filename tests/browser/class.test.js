@@ -62,6 +62,10 @@ scenario("a group of four does the whole exercise from one link", async ({ serve
     pages.push(page);
   }
 
+  await sees(teacher, "4 students so far");
+  await audit(teacher, "class-invite");
+  await teacher.getByRole("link", { name: "Live" }).click();
+
   // Whoever begins the first game of a pair blunders, and whoever begins the second does not. So the later to join wins both.
   const pairs = [0, 1, 2, 3].flatMap((late) => [0, 1, 2].filter((early) => early < late).map((early) => [early, late]));
   for (const [round, pair] of pairs.entries()) {
@@ -80,6 +84,7 @@ scenario("a group of four does the whole exercise from one link", async ({ serve
         await sees(teacher, "=Cai to move");
         await audit(teacher, "class-live");
         await hears(pages[1], "=Cai against Ann: under way");
+        await sees(pages[1], "=Cai is in another game");
         await audit(pages[1], "class-student");
         await server.kill();
         await server.start();

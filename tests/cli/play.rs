@@ -238,6 +238,7 @@ fn help_at_the_terminal_is_saved_and_not_counted_as_skill() {
     let lab = Lab::new();
     lab.typing(&format!("play --piles 1,2 {PEOPLE} --group =Owls --record a.json"), "2 2\nundo\n2 1\n1 1\nwhy\n");
     lab.typing("play --resume a.json", "2 1\n");
+    assert!(lab.run("replay a.json").contains("Ann used 1 hint and 1 undo.\nAnn wins"));
     let fields = ["group", "ply", "verdict", "hints", "undos", "undone", "found"];
     let rows = lab.rows("report a.json --moves");
     assert_eq!(

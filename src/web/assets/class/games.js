@@ -45,6 +45,19 @@ export function heading({ title, game, hints }, beside) {
   );
 }
 
+/** @param {RoomView} view */
+export function allFixtures({ groups }) {
+  return groups.flatMap(({ fixtures }) => fixtures);
+}
+
+/**
+ * @param {RoomView} view
+ * @param {string | null} group
+ */
+export function namesIn({ students }, group) {
+  return students.flatMap((student) => (student.group === group ? student.name : []));
+}
+
 /** @param {Fixture[]} fixtures */
 export function finished(fixtures) {
   return fixtures.filter(({ stage }) => stage === "over").length;

@@ -3,7 +3,7 @@
 import { action, field, form, problemBox } from "../controls.js";
 import { el, fill } from "../dom.js";
 import { Refused } from "../server.js";
-import { region } from "./games.js";
+import { namesIn, region } from "./games.js";
 import { nameInput, step } from "./people.js";
 
 /** @import { Catalogue, RoomView } from "../api" */
@@ -78,14 +78,14 @@ export function groupChooser(id, catalogue) {
   const element = el("section", { class: "card stack", hidden: true }, title, offers.element, problem, fresh);
 
   /** @param {RoomView} view */
-  function show({ students, groups, mine }) {
+  function show(view) {
+    const { students, groups, mine } = view;
     const chooser = students.find(({ id, group }) => mine.includes(id) && group === null);
     element.hidden = !chooser;
     if (!chooser) return;
     student = chooser.id;
     fill(title, `${chooser.name}, choose your group`);
-    const names = (/** @type {string} */ name) => students.flatMap((one) => (one.group === name ? one.name : []));
-    offers.show(groups.map(({ name }) => ({ name, members: names(name).join(", ") })));
+    offers.show(groups.map(({ name }) => ({ name, members: namesIn(view, name).join(", ") })));
   }
   return { element, show };
 }

@@ -1,91 +1,18 @@
-// A room as its owner sees it. It may be on a projector, so it never shows who can win a game that is under way.
+// A room as its owner sees it.
 
-import { action, attempt, confirmed, linkToCopy, problemBox } from "../controls.js";
+import { action, attempt, confirmed, problemBox } from "../controls.js";
 import { el, fill } from "../dom.js";
 import { follow } from "../live.js";
-import { miniBoard } from "../play/pile.js";
-import { mark, table } from "../results.js";
+import { table } from "../results.js";
 import { address, go } from "../router.js";
 import { ask } from "../server.js";
-import { counted, finished, heading, pairs, progress, region } from "./games.js";
+import { allFixtures, finished, heading, pairs, region } from "./games.js";
 import { claims, correct, step } from "./people.js";
+import { inviteTab, liveTab } from "./projector.js";
 import { downloads, reports } from "./results.js";
 
-/** @import { Catalogue, Fixture, Group, RoomView, Student } from "../api" */
+/** @import { Catalogue, RoomView, Student } from "../api" */
 /** @typedef {(view: RoomView, catalogue: Catalogue) => { element: HTMLElement, show: (view: RoomView) => void }} Tab */
-
-/** @param {RoomView} view */
-function allFixtures({ groups }) {
-  return groups.flatMap(({ fixtures }) => fixtures);
-}
-
-/** @param {Fixture} fixture */
-function liveGame({ names, stage, game }) {
-  if (!game || stage !== "playing") return null;
-  const player = (/** @type {string} */ name, /** @type {number} */ seat) =>
-    el("div", {}, mark(seat), " ", game.ply % 2 === seat ? el("strong", {}, `${name} to move`) : name);
-  const board = miniBoard(game.piles.map((size) => ({ size, remark: null })));
-  return el(
-    "a",
-    { class: "live-game", href: address(`game/${game.id}`), "data-key": game.id },
-    names.map(player),
-    board,
-  );
-}
-
-/** @param {Group & { names: string[] }} group */
-function groupCard({ name, names, fixtures }) {
-  const title = el("div", {}, el("h2", {}, name), el("p", { class: "note" }, names.join(", ")));
-  return [title, progress(fixtures), ...fixtures.map(liveGame)];
-}
-
-/** @type {Tab} */
-function liveTab({ id }, { address: origin, isLocal }) {
-  const invitation = el(
-    "section",
-    { class: "card stack tight invitation" },
-    el("h2", {}, "Scan to join"),
-    el("img", { src: `api/rooms/${id}/qr.svg`, alt: "The room’s link as a QR code" }),
-    el("p", {}, "Or open ", el("strong", {}, origin.replace(/^http:\/\/|\/$/g, "")), ", choose Class, and type"),
-    el("p", { class: "room-code" }, `${id.slice(0, 4)} ${id.slice(4)}`),
-    linkToCopy("Or send this link", origin + address(`room/${id}`)),
-    isLocal &&
-      el(
-        "p",
-        { class: "problem" },
-        "Only this computer can open it. For a class, start nimlab serve with --host 0.0.0.0.",
-      ),
-  );
-  const figure = (/** @type {string[]} */ [number, words]) => el("p", {}, el("b", {}, number), ` ${words}`);
-  const totals = region((/** @type {string[][]} */ figures) => figures.map(figure), "card figures");
-  const loners = region(
-    (/** @type {string[]} */ names) => names.length > 0 && el("p", {}, `In no group yet: ${names.join(", ")}`),
-  );
-  const board = el("div", { class: "groups" });
-  /** @type {Map<string, ReturnType<typeof region<Parameters<typeof groupCard>[0]>>>} */
-  let cards = new Map();
-
-  /** @param {RoomView} view */
-  function show(view) {
-    const [{ students, groups }, fixtures] = [view, allFixtures(view)];
-    const names = (/** @type {string | null} */ group) =>
-      students.flatMap((one) => (one.group === group ? one.name : []));
-    totals.show([
-      counted(students.length, "student").split(" "),
-      counted(groups.length, "group").split(" "),
-      [`${fixtures.filter(({ stage }) => stage === "playing").length}`, "under way"],
-      [`${finished(fixtures)}`, `of ${fixtures.length} played`],
-    ]);
-    loners.show(names(null));
-    const isSame = groups.length === cards.size && groups.every(({ name }) => cards.has(name));
-    cards = new Map(groups.map(({ name }) => [name, cards.get(name) ?? region(groupCard, "card stack tight")]));
-    for (const group of groups) cards.get(group.name)?.show({ ...group, names: names(group.name) });
-    if (!isSame) fill(board, ...[...cards.values()].map(({ element }) => element));
-  }
-
-  const games = el("div", { class: "stack" }, totals.element, loners.element, board);
-  return { element: el("div", { class: "with-side" }, games, invitation), show };
-}
 
 /** @type {Tab} */
 function studentsTab(view, catalogue) {
@@ -148,31 +75,32 @@ function studentsTab(view, catalogue) {
  */
 function reportTab(part) {
   return ({ id }) => {
-    const [report, problem] = [el("div"), problemBox()];
-    let [played, shown] = [0, -1];
+    const [report, problem] = [el("div", {}, "No game is finished yet."), problemBox()];
+    let [played, shown] = [0, 0];
     async function load() {
-      [shown, update.hidden] = [played, true];
-      try {
-        fill(report, (await reports(id))[part]);
-      } finally {
-        update.hidden = shown === played && report.hasChildNodes();
-      }
+      const counted = played;
+      fill(report, (await reports(id))[part]);
+      shown = counted;
+      update.hidden = shown === played;
     }
     // A table that moved by itself could not be read out to a class.
     const update = action("Add the latest games", problem, load);
+    const side = el("section", { class: "card stack tight" }, el("h2", {}, "Download"), downloads(id));
 
     /** @param {RoomView} view */
     function show(view) {
       played = finished(allFixtures(view));
-      if (shown < 0) attempt(update, problem, load);
-      else if (shown !== played) update.hidden = false;
+      [side.hidden, update.hidden] = [played === 0, played === shown];
+      if (played > 0 && shown === 0) attempt(update, problem, load);
     }
-    return { element: el("section", { class: "card stack" }, downloads(id), problem, update, report), show };
+    const main = el("section", { class: "card stack" }, problem, update, report);
+    return { element: el("div", { class: "with-side" }, main, side), show };
   };
 }
 
 /** @type {[path: string, label: string, Tab][]} */
 const TABS = [
+  ["invite", "Invite", inviteTab],
   ["live", "Live", liveTab],
   ["students", "Students", studentsTab],
   ["results", "Results", reportTab("results")],
@@ -186,7 +114,7 @@ const TABS = [
  * @param {AbortSignal} signal
  */
 export async function ownersScreen(view, catalogue, path, signal) {
-  const chosen = TABS.find((tab) => tab[0] === path)?.[2] ?? liveTab;
+  const chosen = TABS.find((tab) => tab[0] === path)?.[2] ?? (view.size > 0 ? liveTab : inviteTab);
   const [requests, tab] = [claims(view.id), chosen(view, catalogue)];
   await follow(`api/rooms/${view.id}/watch`, signal, (/** @type {RoomView} */ latest) => {
     requests.show(latest.claims);

@@ -52,8 +52,10 @@ export async function reports(id, group) {
   const answer = await ask("POST api/rooms/:id/results", { id, body: { group } });
   const picture = chart(svgAddress(answer.chart), "Accuracy in winning positions. The tables below have its figures.");
   const key = el("p", { class: "note" }, "Blunders are wins thrown away: the first player’s + the second’s.");
+  // A whole class's standings would lie below hundreds of games.
+  const tables = page(group === undefined ? answer.results.toReversed() : answer.results);
   return {
-    results: el("div", { class: "stack" }, page(answer.results), key),
+    results: el("div", { class: "stack" }, tables, key),
     learning: el("div", { class: "stack" }, picture, page(answer.learning)),
   };
 }

@@ -26,8 +26,9 @@ function gameLine(fixture) {
  * @param {string} id The room's.
  * @param {[Fixture, Fixture]} games
  * @param {number[]} mine
+ * @param {string[]} busy Whoever is in the middle of a game.
  */
-function pairRow(id, games, mine) {
+function pairRow(id, games, mine, busy) {
   const [{ players, names }, problem] = [games[0], problemBox()];
   const others = names.filter((_, seat) => !mine.includes(players[seat] ?? 0));
   const isUnderWay = games.some(({ stage }) => stage === "playing");
@@ -40,7 +41,14 @@ function pairRow(id, games, mine) {
   };
   const button = others.length < 2 && finished(games) < 2 && action(label, problem, play, attributes);
   const title = el("h3", {}, others.length === 1 ? `You and ${others}` : names.join(" and "));
-  return el("li", {}, el("div", { class: "beside" }, el("div", {}, title, games.map(gameLine)), button), problem);
+  const isBusy = button && !isUnderWay && others.some((name) => busy.includes(name));
+  const warning = isBusy && el("p", { class: "note" }, `${others} is in another game just now.`);
+  return el(
+    "li",
+    {},
+    el("div", { class: "beside" }, el("div", {}, title, warning, games.map(gameLine)), button),
+    problem,
+  );
 }
 
 /**
@@ -51,11 +59,10 @@ function groupPanel(id, name) {
   const games = region((/** @type {{ fixtures: Fixture[], mine: number[] }} */ { fixtures, mine }) => {
     const isMine = (/** @type {Fixture[]} */ [game]) => Number(game?.players.some((player) => mine.includes(player)));
     const rows = pairs(fixtures).sort((one, other) => isMine(other) - isMine(one));
-    const isDone = fixtures.length > 0 && finished(fixtures) === fixtures.length;
+    const busy = fixtures.flatMap(({ stage, names }) => (stage === "playing" ? names : []));
     return [
       progress(fixtures),
-      isDone && el("p", { class: "notice" }, "Your group has played all its games. Hand in what is below."),
-      rows.length > 0 && el("ul", { class: "list" }, ...rows.map((pair) => pairRow(id, pair, mine))),
+      rows.length > 0 && el("ul", { class: "list" }, ...rows.map((pair) => pairRow(id, pair, mine, busy))),
     ];
   });
   const [tables, problem] = [el("div", { class: "stack" }), problemBox()];
@@ -72,8 +79,17 @@ function groupPanel(id, name) {
     problem,
     tables,
   );
-  const handIn = el("section", { class: "card stack tight" }, el("h2", {}, "To hand in"), downloads(id, name), details);
+  const done = el("p", { class: "notice" }, "Your group has played all its games.");
+  const handIn = el(
+    "section",
+    { class: "card stack tight" },
+    el("h2", {}, "To hand in"),
+    done,
+    downloads(id, name),
+    details,
+  );
   const card = el("section", { class: "card stack" }, el("h2", {}, `Your group: ${name}`), games.element);
+  const element = el("div", { class: "stack" }, card, handIn);
   /** @type {Fixture[] | null} */
   let before = null;
 
@@ -87,7 +103,9 @@ function groupPanel(id, name) {
       game: fixture.game && { ...fixture.game, ply: 0, piles: [] },
     }));
     games.show({ fixtures: brief, mine });
-    handIn.hidden = finished(fixtures) === 0;
+    [handIn.hidden, done.hidden] = [finished(fixtures) === 0, finished(fixtures) < fixtures.length];
+    const first = handIn.hidden || done.hidden ? card : handIn;
+    if (element.firstChild !== first) element.prepend(first);
     const isKnown = (/** @type {Fixture} */ { stage, game }) =>
       before?.some((old) => old.stage === stage && old.game?.id === game?.id) !== false;
     const news = fixtures.filter((fixture) => fixture.game && !isKnown(fixture));
@@ -95,7 +113,7 @@ function groupPanel(id, name) {
     if (news.some(({ stage }) => stage === "over")) reload();
     before = fixtures;
   }
-  return { element: el("div", { class: "stack" }, card, handIn), show };
+  return { element, show };
 }
 
 /**
@@ -122,6 +140,7 @@ export async function studentsScreen(view, catalogue, signal) {
     "section",
     { class: "card stack" },
     el("h2", {}, "Join the class"),
+    el("p", {}, "You will form a group, and play two games against each of the others. Each of you begins one."),
     nameForm(id, catalogue, "Your name", "Join"),
   );
   const side = el(
