@@ -101,6 +101,8 @@ fn main() {
         let _ = setrlimit(Nofile, Rlimit { current: Some(2_048), ..getrlimit(Nofile) });
     }
     println!("{:18}{:>10}{:>10}{:>10}{:>10}{:>13}", "", "median", "99%", "worst", "memory", "heavy works");
-    let met = [measure("games alone", 0), measure("with heavy work", HEAVY_USERS)];
-    assert!(met == [true; 2], "99% of moves must arrive within 100 ms, in under 200 MB");
+    let only = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    let runs = [("games alone", 0), ("with heavy work", HEAVY_USERS)].into_iter().filter(|run| run.0.contains(&only));
+    let missed = runs.filter(|&(label, heavy_users)| !measure(label, heavy_users)).count();
+    assert_eq!(missed, 0, "99% of moves must arrive within 100 ms, in under 200 MB");
 }

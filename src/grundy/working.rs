@@ -161,6 +161,11 @@ impl Working {
         Ok(Self { game: game.clone(), steps: steps.collect::<Result<_>>()?, rows: rows() })
     }
 
+    /// The value that each row comes to.
+    pub fn values(&self) -> impl Iterator<Item = u64> {
+        self.steps.iter().filter_map(|steps| Some(steps.last()?.value))
+    }
+
     /// What its [`table`](Self::table) says about itself.
     pub fn heading(&self) -> Heading {
         Heading::of_game("The working of each value", &self.game)

@@ -191,6 +191,16 @@ impl Game {
         self.convention == Convention::Misere
     }
 
+    /// Roughly the bytes that the rules themselves take: a set's amounts, or the index of own rules' listed moves.
+    pub fn bytes_held(&self) -> u64 {
+        use super::SubtractionSet::{AllBut, Finite};
+        match &self.family {
+            Family::SubtractionSet(Finite(amounts) | AllBut(amounts)) => size_of_val(&**amounts) as u64,
+            Family::Sum(sum) => sum.games().iter().map(Self::bytes_held).sum(),
+            _ => self.source().map_or(0, |_| 4_000_000),
+        }
+    }
+
     pub(crate) fn family(&self) -> &Family {
         &self.family
     }

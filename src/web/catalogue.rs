@@ -119,17 +119,15 @@ async fn catalogue(State(server): Shared, caller: Caller, headers: HeaderMap) ->
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 struct Inquiry {
     game: GameChoice,
-    first_wins: Option<bool>,
 }
 
 async fn describe(State(server): Shared, caller: Caller, Body(asked): Body<Inquiry>) -> Answer<Json<Value>> {
     let choice = asked.game.resolved(&server, &caller)?;
     let described = server.lanes.openings.run(move |job| {
         let game = choice.game()?;
-        let start = usual_start(&game, asked.first_wins.unwrap_or(true), job)?;
+        let start = usual_start(&game, true, job)?;
         Ok(Json(with(about(&game), json!({"start": start.to_string()}))))
     });
     described.await

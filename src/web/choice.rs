@@ -68,19 +68,10 @@ impl GameChoice {
         let game = match self.variant.strip_prefix(OFFERED) {
             Some(name) => self.rule.game(name)?,
             None if self.variant.trim().is_empty() => self.rule.game("rules.lua")?,
-            None => built_in(&self.variant)?,
+            None => self.variant.parse()?,
         };
         Ok(if self.misere { game.with_convention(Convention::Misere) } else { game })
     }
-}
-
-fn built_in(variant: &str) -> Answer<Game> {
-    let game: Game = variant.parse()?;
-    let sets = game.name().split(" + ").filter_map(|part| Some(part.split_once(':')?.1));
-    let digits =
-        sets.flat_map(|set| set.split([',', '-'])).filter(|amount| amount.parse::<u64>().is_ok()).map(str::len);
-    Refusal::past(digits.max().unwrap_or(0), limits::AMOUNT_DIGITS, "digits in a number of a game's name")?;
-    Ok(game)
 }
 
 pub(super) fn start(piles: &str) -> Answer<Position> {

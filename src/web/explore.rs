@@ -127,11 +127,7 @@ fn mex(Context { game, job, .. }: &Context<'_>, at: At) -> Answer<Value> {
         true if game.is_misere() => GenusTable::compute(game, largest..=largest, job)?.working(job)?,
         true => PatternSearch::new(game).values(largest..=largest, job)?.working(job)?,
     };
-    let row = &json!(working)["rows"][0];
-    let options = row["options"].as_array().into_iter().flatten();
-    let options: Value =
-        options.map(|option| with(option.clone(), json!({"value": option["value"].to_string()}))).collect();
-    Ok(json!({"value": row["grundy"].to_string(), "options": options, "page": working.page()}))
+    Ok(json!({"value": working.values().next().map(|value| value.to_string()), "page": working.page()}))
 }
 
 fn solve(Context { game, job, server, caller }: &Context<'_>, at: At) -> Answer<Value> {
@@ -147,6 +143,7 @@ fn solve(Context { game, job, server, caller }: &Context<'_>, at: At) -> Answer<
     };
     Ok(json!({
         "firstPlayerWins": solution.first_player_wins(),
+        "status": solution.winner_status().name(),
         "piles": wording::piles(game, &position),
         "winningMoves": solution.winning_moves().iter().map(listed).collect::<Value>(),
         "page": solution.page(),

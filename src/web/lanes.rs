@@ -5,19 +5,22 @@ use std::time::Duration;
 
 use nimlab::Job;
 use tokio::sync::{Semaphore, oneshot};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::limits;
 use super::refusal::{Answer, Refusal};
 
 /// As much as the library has on the main thread of a command.
 pub(super) const STACK: usize = 8 << 20;
+const CHECK: Duration = Duration::from_millis(50);
 
 pub(super) struct Lanes {
     /// Solving a new game, and hints.
     pub(super) openings: Lane,
     /// Reading a game that had left memory. It was solved in time once, so it gets longer.
     pub(super) waking: Lane,
+    /// Listing the legal moves.
+    pub(super) offers: Lane,
     /// Computer players that search.
     pub(super) agents: Lane,
     pub(super) explore: Lane,
@@ -27,10 +30,16 @@ pub(super) struct Lanes {
 
 impl Lanes {
     pub(super) fn new() -> Self {
-        let lane = |at_once, gives_way, time| Lane { turns: Arc::new(Semaphore::new(at_once)), gives_way, time };
+        let lane = |at_once, gives_way, time| Lane {
+            turns: Arc::new(Semaphore::new(at_once)),
+            gives_way,
+            time,
+            megabytes: limits::MEGABYTES,
+        };
         Self {
             openings: lane(3, false, limits::WORK),
             waking: lane(3, false, 3 * limits::WORK),
+            offers: lane(3, false, limits::WORK),
             agents: lane(4, true, limits::WORK),
             explore: lane(2, true, limits::WORK),
             reports: lane(2, true, limits::WORK),
@@ -43,6 +52,7 @@ pub(super) struct Lane {
     /// Whether the system should prefer every other thread to its own.
     gives_way: bool,
     time: Duration,
+    megabytes: usize,
 }
 
 /// Cancels the job when its answer is no longer awaited.
@@ -55,7 +65,7 @@ impl Drop for Awaited {
 }
 
 impl Lane {
-    /// Waits for a turn, and does the work on one thread. It is cancelled when time is up or the client leaves.
+    /// Waits for a turn, and does the work on one thread. It is cancelled at a limit, or when the client leaves.
     pub(super) async fn run<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Job) -> Answer<T> + Send + 'static,
@@ -74,12 +84,22 @@ impl Lane {
             }
             let _ = sender.send(work(&job));
         });
-        let too_long =
-            |_| Refusal::limit(format!("that takes more than the {} s that this server allows", self.time.as_secs()));
-        timeout(self.time, outcome)
-            .await
-            .map_err(too_long)?
-            .map_err(|error| Refusal::failure("the work failed", error))?
+        tokio::select! {
+            biased;
+            outcome = outcome => outcome.map_err(|error| Refusal::failure("the work failed", error))?,
+            refusal = self.limit_reached() => Err(refusal),
+        }
+    }
+
+    /// The library's own budgets allow each search hundreds of megabytes, so the whole process is watched.
+    async fn limit_reached(&self) -> Refusal {
+        for _ in 0..self.time.div_duration_f64(CHECK) as u64 {
+            sleep(CHECK).await;
+            if memory_stats::memory_stats().is_some_and(|held| held.physical_mem / 1_000_000 >= self.megabytes) {
+                return Refusal::busy("the server is short of memory; ask something smaller, or try again soon");
+            }
+        }
+        Refusal::limit(format!("that takes more than the {} s that this server allows", self.time.as_secs()))
     }
 }
 
@@ -99,14 +119,16 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn work_that_runs_too_long_or_panics_gives_its_turn_back() {
-        let mut lane = Lane { turns: Arc::new(Semaphore::new(1)), gives_way: false, time: Duration::from_millis(10) };
-        let endless = lane.run(|job| -> Answer<()> {
+    async fn work_that_passes_a_limit_or_panics_gives_its_turn_back() {
+        let endless = |job: &Job| -> Answer<()> {
             loop {
                 job.check()?;
             }
-        });
-        assert!(endless.await.unwrap_err().error.contains("takes more than"));
+        };
+        let mut lane = Lane { turns: Arc::new(Semaphore::new(1)), gives_way: false, time: CHECK, megabytes: 1 };
+        assert!(lane.run(endless).await.unwrap_err().error.contains("short of memory"));
+        lane.megabytes = usize::MAX;
+        assert!(lane.run(endless).await.unwrap_err().error.contains("takes more than"));
         lane.time = limits::WORK;
         assert!(lane.run(|_| -> Answer<()> { panic!("a fault") }).await.unwrap_err().error.contains("failed"));
         assert_eq!(lane.run(|_| Ok(rayon::current_num_threads())).await.unwrap(), 1);

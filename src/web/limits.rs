@@ -10,8 +10,6 @@ pub(super) const PATIENCE: Duration = Duration::from_secs(15);
 
 pub(super) const NAME_CHARACTERS: usize = 40;
 pub(super) const VARIANT_CHARACTERS: usize = 200;
-/// In an amount of `subtract:` or `allbut:`, whose ranges are held number by number.
-pub(super) const AMOUNT_DIGITS: usize = 4;
 pub(super) const OWN_RULES: usize = 50;
 
 pub(super) const PILES: usize = 100;
@@ -43,6 +41,8 @@ pub(super) const BROWSERS_A_STUDENT: usize = 4;
 /// For one piece of heavy work to run, and for it to wait.
 pub(super) const WORK: Duration = Duration::from_secs(20);
 pub(super) const WAIT: Duration = Duration::from_secs(30);
+/// While the process holds more, heavy work that lasts is stopped.
+pub(super) const MEGABYTES: usize = 1_000;
 pub(super) const HEAP: u64 = 10_000;
 pub(super) const CELLS: u64 = 20_000;
 pub(super) const AGENTS: usize = 6;

@@ -11,8 +11,6 @@ pub(super) fn about(game: &Game) -> Value {
         "ending": game.convention().rule(),
         "misere": game.is_misere(),
         "kinds": game.move_kinds().iter().filter_map(|&kind| kind_name(kind)).collect::<Value>(),
-        "coupled": !game.has_independent_piles(),
-        "pileCount": game.pile_count(),
     })
 }
 
@@ -46,7 +44,6 @@ pub(super) fn described_move(game: &Game, position: &Position, chosen: &Move) ->
     let change = |&(index, becomes): &(usize, Pile)| with(pile(game, index, becomes), json!({"index": index}));
     json!({
         "words": chosen.in_words(position),
-        "kind": chosen.kind(position).and_then(kind_name),
         "changes": chosen.changes().iter().map(change).collect::<Value>(),
     })
 }

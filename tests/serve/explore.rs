@@ -23,10 +23,8 @@ fn tables_and_their_mexes_are_those_of_grundy() {
         assert_eq!(each(&table["cells"], "value"), lab.column(&format!("grundy {options} --max 9"), "grundy"));
         roxmltree::Document::parse(table["chart"].as_str().unwrap()).unwrap();
         let mex = server.owner.post("/api/explore/mex", json!({"game": game, "position": position})).json();
-        let least =
-            (0..).map(|value: u64| value.to_string()).find(|value| !each(&mex["options"], "value").contains(value));
         let cell = table["cells"].as_array().unwrap().iter().find(|cell| cell["position"] == position).unwrap();
-        assert_eq!((&mex["value"], &cell["value"]), (&json!(least), &json!(least)), "{game}");
+        assert!(mex["value"] == cell["value"] && mex["page"].to_string().contains("= mex{0, "), "{mex}");
     }
     let kayles = server.visitor().post("/api/explore/table", json!({"game": {"variant": "kayles"}, "max": 200})).json();
     assert_eq!(kayles["period"], json!({"preperiod": 71, "period": 12}));
@@ -39,7 +37,7 @@ fn a_pile_past_the_range_of_javascript_is_solved_exactly() {
     let asked = json!({"game": {"variant": "nim"}, "position": "999999999999999999 999999999999999998"});
     let solved = server.visitor().post("/api/explore/solve", asked).json();
     assert_eq!(each(&solved["winningMoves"], "result"), ["999999999999999998 999999999999999998"]);
-    assert_eq!(solved["piles"][0]["size"], "999999999999999999");
+    assert!(solved["piles"][0]["size"] == "999999999999999999" && solved["status"] == "proved");
 }
 
 #[test]

@@ -85,9 +85,16 @@ fn hints_that_are_off_are_off_by_every_way() {
         ann.get(&format!("{game}/files/{name}")).is_refused(403, "once the game is over");
     }
     let nim = json!({"variant": "nim"});
-    ann.post("/api/explore/solve", json!({"game": nim, "position": "3 4 5"})).is_refused(403, "hints off");
-    let (practice, _) = ann.begin(nim.clone(), "3 4 5", json!({"kind": "here"}), true);
-    ann.post(&format!("{practice}/hint"), json!({"ply": 0})).is_refused(403, "hints off");
+    let (disguised, asked) = (server.visitor(), json!({"game": nim, "position": "5 0 3 4"}));
+    disguised.post("/api/explore/solve", asked.clone()).is_refused(403, "hints off");
+    let (practice, _) = disguised.begin(nim.clone(), "4 3 5", json!({"kind": "here"}), true);
+    disguised.post(&format!("{practice}/hint"), json!({"ply": 0})).is_refused(403, "hints off");
+    let players = json!([{"kind": "agent", "agent": "optimal"}, {"kind": "here"}]);
+    let oracle = json!({"game": nim, "piles": "3 4 5", "players": players, "hints": false});
+    disguised.post("/api/games", oracle).is_refused(403, "hints off");
+    server.owner.post("/api/explore/solve", asked.clone()).json();
+    ann.play(&game, 0, "1 1").json();
+    disguised.post("/api/explore/solve", asked).json();
 
     let (game, _) = ann.begin(nim, "3 4", json!({"kind": "agent", "agent": "optimal"}), false);
     ann.play(&game, 0, "1 1").json();
@@ -159,7 +166,6 @@ fn what_is_too_large_is_refused_by_name() {
         ("games", new_game(nim.clone(), "10000001", against("random"), true), "10,000,000"),
         ("games", new_game(nim.clone(), "3", against("mcts:10001"), true), "10,000 playouts"),
         ("games", new_game(nim.clone(), "3", json!({"kind": "here", "name": "n".repeat(41)}), true), "40 characters"),
-        ("describe", json!({"game": {"variant": "subtract:1-1e5"}}), "4 digits"),
         ("explore/table", json!({"game": nim, "max": 10_001}), "10,000"),
         ("explore/table", json!({"game": {"variant": "wythoff"}, "max": 141}), "20,000 positions"),
         ("explore/tournament", json!({"game": nim, "agents": ["random", "random"], "games": 10_001}), "10,000 games"),

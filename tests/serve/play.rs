@@ -104,7 +104,6 @@ fn a_huge_pile_is_played_by_numbers() {
     let ann = server.visitor();
     let (game, _) = ann.begin(json!({"variant": "lasker"}), "10000000 3", json!({"kind": "here"}), false);
     assert_eq!(ann.get(&format!("{game}/offers")).json()["complete"], false);
-    assert_eq!(ann.get(&format!("{game}/offers?pile=1")).json()["moves"].as_array().unwrap().len(), 4);
     ann.post(&format!("{game}/preview"), json!({"ply": 0, "move": "2 4"})).is_refused(400, "from 1 to 3");
     assert_eq!(sizes(&ann.play(&game, 0, "split 1 into 1 9999999").json()), "1 3 9999999");
 }

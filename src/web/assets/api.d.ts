@@ -9,15 +9,15 @@
 /** Each route, with its body and its answer. Any of them may answer with a `Refusal` instead. */
 export interface Routes {
   "GET api/catalogue": { answer: Catalogue };
-  /** A game's rule and a small start that the first player can win, or else the second. It checks what was typed. */
-  "POST api/describe": { body: { game: GameChoice; firstWins?: boolean }; answer: About & { start: string } };
+  /** A game's rule and a small start that the first player can win. It checks what was typed. */
+  "POST api/describe": { body: { game: GameChoice }; answer: About & { start: string } };
 
   "POST api/games": { body: NewGame; answer: GameView };
   /** Whoever knows the id may watch. */
   "GET api/games/:id": { answer: GameView };
   /** Takes the free seat. For a key that has a seat already it changes nothing, and the invitation stays open. */
   "POST api/games/:id/join": { body: { invitation: string; name: string }; answer: GameView };
-  /** The legal moves; with `?pile=INDEX` those that change that pile. At most `limits.offers` are listed. */
+  /** The legal moves, up to `limits.offers` of them. */
   "GET api/games/:id/offers": { answer: { ply: number; moves: Move[]; complete: boolean } };
   /** The move that the words mean, or a refusal that says why there is none. It changes nothing. */
   "POST api/games/:id/preview": { body: Typed; answer: Move };
@@ -133,10 +133,6 @@ export interface About {
   misere: boolean;
   /** The sorts of move that it may have. */
   kinds: MoveKind[];
-  /** Whether a move may look at several piles. */
-  coupled: boolean;
-  /** Null where any number will do. */
-  pileCount: number | null;
 }
 
 /** 0 begins. */
@@ -174,8 +170,6 @@ export interface Move {
   words: string;
   /** What to send to make it. */
   typed: string;
-  /** Null for a move of own rules that is of no usual sort. */
-  kind: MoveKind | null;
   /** What each pile that changes becomes, by its index from 0. One past the last pile is a further part of a split. */
   changes: (Pile & { index: number })[];
 }
@@ -262,12 +256,13 @@ export interface ValueTable {
 
 export interface Mex {
   value: string;
-  options: { move: string; result: string; value: string }[];
   page: Page;
 }
 
 export interface Solved {
   firstPlayerWins: boolean;
+  /** How sure that is. */
+  status: "proved" | "conjectured";
   piles: Pile[];
   /** Up to `limits.offers` of them, each with the position that it leaves. */
   winningMoves: (Omit<Move, "typed"> & { result: string })[];

@@ -30,8 +30,6 @@ use super::refusal::{Answer, Refusal};
 
 /// What a table of single piles takes for each heap, at most.
 const BYTES_A_HEAP: u64 = 4;
-/// About what own rules keep of the moves that they have listed.
-const BYTES_OF_OWN_RULES: u64 = 4_000_000;
 const TIDYING: Duration = Duration::from_secs(60);
 const TIDYINGS_A_SWEEP: u64 = 60;
 
@@ -57,8 +55,7 @@ pub(super) struct Games {
 /// The places in memory that a game takes, which was solved under this job.
 fn places_for(sitting: &Sitting, job: &Job) -> usize {
     let (game, largest) = (sitting.record().game(), sitting.record().start().largest());
-    let rules = game.source().map_or(0, |_| BYTES_OF_OWN_RULES);
-    1 + ((job.most_bytes_held() + BYTES_A_HEAP * largest + rules) / 1_000_000) as usize
+    1 + ((job.most_bytes_held() + BYTES_A_HEAP * largest + game.bytes_held()) / 1_000_000) as usize
 }
 
 impl Games {
@@ -180,19 +177,24 @@ impl Games {
         let _sleepers: Vec<_> = self.awake().extract_if(is_idle).collect();
     }
 
-    /// Keeps a player whose hints are off from asking elsewhere: about the position that they are playing against
-    /// someone, or in a room about any position.
+    /// Keeps all but the owner from learning elsewhere what hints that are off would tell. It goes by the position and not
+    /// by who asks, since a key is had for nothing.
     pub(super) fn refuse_help(&self, caller: &Caller, game: &Game, position: &Position) -> Answer<()> {
+        let live_piles = |position: &Position| {
+            let mut sizes: Vec<u64> = position.sizes().filter(|&size| size > 0).collect();
+            sizes.sort_unstable();
+            sizes
+        };
         let moments: Vec<_> = self.awake().values().filter_map(|entry| Some(entry.game.get()?.now())).collect();
+        let (asked, rules) = (live_piles(position), (game.rule(), game.convention()));
         let forbids = |now: &Arc<Moment>| {
             let (terms, played) = (&now.seating.terms, now.record().game());
-            let is_playing = !terms.hints && !now.is_over && now.check_player(caller).is_ok();
-            let is_alike = played.name() == game.name() && played.convention() == game.convention();
-            let is_on_board = now.seating.is_between_two_browsers() && now.record().position() == position;
-            is_playing && is_alike && (terms.room.is_some() || is_on_board)
+            let is_contest =
+                !terms.hints && !now.is_over && (terms.room.is_some() || now.seating.is_between_two_browsers());
+            is_contest && (played.rule(), played.convention()) == rules && live_piles(now.record().position()) == asked
         };
-        let refusal = "you are in a game of these rules with hints off; finish it first";
-        if moments.iter().any(forbids) { Err(Refusal::forbidden(refusal)) } else { Ok(()) }
+        let refusal = "two people are playing that very position with hints off; ask again when they have moved on";
+        if !caller.is_owner && moments.iter().any(forbids) { Err(Refusal::forbidden(refusal)) } else { Ok(()) }
     }
 
     /// Lets idle games sleep and sweeps the folder, for ever.

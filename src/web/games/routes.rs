@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use axum::extract::{FromRequestParts, Path, RawQuery, State};
+use axum::extract::{FromRequestParts, Path, State};
 use axum::http::request::Parts;
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use nimlab::charts::{ChartFormat, Timeline};
-use nimlab::notation::{parse_number, read_move};
+use nimlab::notation::read_move;
 use nimlab::record::{Player, Setup};
 use nimlab::tables::{CsvReader, DataFormat, Encoder};
 use serde::Deserialize;
@@ -120,7 +120,14 @@ async fn create(State(server): Shared, caller: Caller, Body(new): Body<NewGame>)
         return Err(Refusal::input("take one of the seats yourself"));
     }
     let (first, second) = (new.players[0].player()?, new.players[1].player()?);
-    let setup = move |_: &_| Ok(Setup::new(choice.game()?, choice::start(&new.piles)?).first(first).second(second));
+    let (shared, asker) = (server.clone(), caller.clone());
+    let setup = move |_: &_| {
+        let (game, start) = (choice.game()?, choice::start(&new.piles)?);
+        if first.agent().is_some() {
+            shared.games.refuse_help(&asker, &game, &start)?;
+        }
+        Ok(Setup::new(game, start).first(first).second(second))
+    };
     let game = server.games.create(setup, Terms { hints: new.hints, undo: true, room: None }, keys).await?;
     Visit { game, caller }.view()
 }
@@ -156,15 +163,12 @@ async fn join(visit: Visit, Body(joining): Body<Joining>) -> Answer<Json<Value>>
     visit.view()
 }
 
-async fn offers(visit: Visit, RawQuery(query): RawQuery) -> Answer<Json<Value>> {
+async fn offers(State(server): Shared, visit: Visit) -> Answer<Json<Value>> {
     let now = visit.game.now();
     now.check_player(&visit.caller)?;
-    let pile = query.as_deref().and_then(|query| query.strip_prefix("pile="));
-    let pile = pile.map(|index| parse_number(index, "a pile's index")).transpose()?.map(|index| index as usize);
-    let listed = at_once(move || {
+    let listed = server.lanes.offers.run(move |_| {
         let (game, position) = (now.record().game(), now.record().position());
-        let (moves, complete) =
-            if now.is_over { (Vec::new(), true) } else { game.offers(position, pile, limits::OFFERS)? };
+        let (moves, complete) = game.offers(position, limits::OFFERS)?;
         let moves: Value = moves.iter().map(|legal| wording::legal_move(game, position, legal)).collect();
         Ok(Json(json!({"ply": now.ply(), "moves": moves, "complete": complete})))
     });
