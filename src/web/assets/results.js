@@ -42,8 +42,18 @@ export function table(caption, columns, rows) {
  * A text in which backticks mark code.
  * @param {string} text
  */
-export function sentence(text) {
-  return el("p", {}, ...text.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part)));
+export function withCode(text) {
+  return text.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
+}
+
+/** The words that a working takes for granted. */
+export function workingGloss() {
+  return el(
+    "p",
+    { class: "note" },
+    "G(n) is the value of a pile of n: the size of the Nim pile that plays just like it. ",
+    "XOR adds in binary without carrying, so 3 XOR 5 = 6.",
+  );
 }
 
 /** @param {Block} part */
@@ -64,7 +74,7 @@ function block(part) {
     case "title":
       return el("p", {}, el("strong", {}, part.text));
     case "sentence":
-      return sentence(part.text);
+      return el("p", {}, withCode(part.text));
     case "text":
       return el("p", {}, part.text);
   }

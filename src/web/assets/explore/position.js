@@ -3,7 +3,7 @@
 import { el } from "../dom.js";
 import { chosenGame, gameAndPiles } from "../game-picker.js";
 import { miniBoard } from "../play/pile.js";
-import { page } from "../results.js";
+import { page, workingGloss } from "../results.js";
 import { address } from "../router.js";
 import { ask } from "../server.js";
 
@@ -34,7 +34,7 @@ export const position = {
         moves.length > 0 && el("ul", { class: "list", "aria-label": "Winning moves" }, moves),
         el("div", { class: "row" }, el("a", { class: "button", href: address("play", state) }, "Play from here")),
       ),
-      el("section", { class: "card stack" }, el("h2", {}, "The working"), page(solved.page)),
+      el("section", { class: "card stack" }, el("h2", {}, "The working"), page(solved.page), workingGloss()),
     ];
   },
 };

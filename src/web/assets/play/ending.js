@@ -1,7 +1,7 @@
 // A finished game: where it was decided, its timeline, and its files.
 
 import { el } from "../dom.js";
-import { chart, sentence } from "../results.js";
+import { chart } from "../results.js";
 import { address } from "../router.js";
 
 /** @import { Catalogue, End, GameFile, GameView } from "../api" */
@@ -44,7 +44,11 @@ export function ending(view, { review, verdicts }, catalogue) {
   return el(
     "div",
     { class: "stack" },
-    el("div", { class: "stack tight" }, review.map(sentence)),
+    el(
+      "div",
+      { class: "stack tight" },
+      review.map((line) => el("p", {}, line)),
+    ),
     verdicts.includes("blunder") && el("p", { class: "note" }, "A blunder is a move that throws a certain win away."),
     seats.length > 0 && el("div", { class: "row" }, next),
     // After an undo the same game may end in another way.

@@ -3,6 +3,7 @@
 import { problemBox } from "../controls.js";
 import { announce, el, fill, focusOn } from "../dom.js";
 import { follow } from "../live.js";
+import { withCode } from "../results.js";
 import { address } from "../router.js";
 import { ask } from "../server.js";
 import { ending } from "./ending.js";
@@ -93,7 +94,7 @@ export async function game({ parts: [id = "", invited], signal }) {
         el("h1", {}, game.title, game.misere && ", misère"),
         room && el("a", { href: address(`room/${room}`) }, "Back to the class"),
       ),
-      el("p", { class: "rule" }, `${game.rule} `, el("strong", {}, game.ending)),
+      el("p", { class: "rule" }, withCode(game.rule), " ", el("strong", {}, game.ending)),
     ),
     seats.length === 0 && el("p", { class: "notice" }, invited && "Both seats are taken. ", "You are watching."),
     el(

@@ -2,7 +2,7 @@
 
 import { action, problemBox } from "../controls.js";
 import { el, fill } from "../dom.js";
-import { page } from "../results.js";
+import { page, workingGloss } from "../results.js";
 import { ask } from "../server.js";
 
 /** @import { GameView, Move } from "../api" */
@@ -12,10 +12,11 @@ import { ask } from "../server.js";
  * @param {(typed: string, move: Move) => void} propose Puts the winning move on the board.
  */
 export function hints({ id, ply }, propose) {
-  const [answer, problem] = [el("div", { class: "hint", "aria-live": "polite" }), problemBox()];
+  const [answer, problem] = [el("div", { "aria-live": "polite" }), problemBox()];
   const request = (/** @type {boolean} */ working) => async () => {
     const hint = await ask("POST api/games/:id/hint", { id, body: { ply, working } });
-    fill(answer, el("div", { class: "notice" }, page(hint.working ?? [{ kind: "text", text: hint.text }])));
+    const content = page(hint.working ?? [{ kind: "text", text: hint.text }]);
+    fill(answer, el("div", { class: "notice stack" }, content, content.textContent.includes("XOR") && workingGloss()));
     if (hint.move) propose(hint.move.typed, hint.move);
   };
   const buttons = [action("Hint", problem, request(false)), action("Show the working", problem, request(true))];

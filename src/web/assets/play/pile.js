@@ -91,7 +91,7 @@ export class PileView {
     this.surface.style.setProperty("--kept", `${(100 * kept) / this.#size}%`);
     this.surface.style.setProperty("--taken", `${(100 * (kept + taken)) / this.#size}%`);
     const sizes = splits && moved ? `${figure(kept)} + ${figure(moved)}` : figure(kept + arrived);
-    fill(this.#becomes, change && (isPass(change) ? " pass" : ` → ${sizes}`));
+    fill(this.#becomes, change && !isPass(change) && ` → ${sizes}`);
   }
 }
 

@@ -2,7 +2,7 @@
 
 import { attempt, choice, plainInput, problemBox } from "../controls.js";
 import { el, fill } from "../dom.js";
-import { ask } from "../server.js";
+import { ask, Refused } from "../server.js";
 import { Board } from "./board.js";
 import { Draft } from "./draft.js";
 import { hints } from "./hints.js";
@@ -41,7 +41,7 @@ function inWords({ piles }, { words, changes }) {
  * @param {() => void} changed
  */
 function amountField(draft, changed) {
-  const input = plainInput("amount", "", { inputmode: "numeric", placeholder: 0 });
+  const input = plainInput("amount", "", { inputmode: "numeric" });
   // `1,000` is a thousand, but `1,5` is no amount.
   const typed = () => (/^\d{1,3}([, ]?\d{3})*$/.test(input.value.trim()) ? Number(input.value.replace(/\D/g, "")) : 0);
   const step = (/** @type {number} */ by) => () => {
@@ -107,6 +107,7 @@ export function turn(view, show) {
   async function judge(typed) {
     const answer = await ask("POST api/games/:id/preview", { id, body: { ply, move: typed } }).catch((error) => error);
     if (typed !== words) return;
+    button.ariaDisabled = String(answer instanceof Refused && answer.kind === "input");
     if (answer instanceof Error) return fill(preview, el("span", { class: "refused" }, answer.message));
     fill(preview, inWords(view, answer));
     if (!draft.words()) board.show(answer);
