@@ -117,7 +117,7 @@ scenario("coupled games, and a move that takes and splits", async ({ visit }) =>
   await hasPiles(page, "0 3 3");
 
   await begin(page, { game: "Kayles (0.77)", piles: "12", misere: true });
-  await sees(page, "Kayles, misère");
+  await sees(page, "Kayles (0.77), misère");
   await page.getByLabel("Take from the middle").check();
   await counter(page, 1, 4).click();
   await counter(page, 1, 5).click();

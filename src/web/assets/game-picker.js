@@ -74,7 +74,8 @@ export function ownRulePicker(initial) {
  */
 export function gamePicker({ games, isOwner }, initial = {}, piles) {
   const options = [
-    ...games.map(({ variant, title }) => el("option", { value: variant }, title)),
+    // Who wins has a field of its own.
+    ...games.filter(({ misere }) => !misere).map(({ variant, title }) => el("option", { value: variant }, title)),
     el("option", { value: BY_CODE }, "Another game, by its code…"),
     isOwner && el("option", { value: OWN_RULE }, "A rule of your own…"),
   ];

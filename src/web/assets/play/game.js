@@ -81,7 +81,7 @@ export async function game({ parts: [id = "", invited], signal }) {
   }
 
   draw(first);
-  await follow(`api/games/${encodeURIComponent(id)}/live`, signal, hear);
+  follow(`api/games/${encodeURIComponent(id)}/live`, signal, hear).catch((error) => fill(problem, error.message));
   return el(
     "div",
     { class: "stack" },

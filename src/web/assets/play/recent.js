@@ -2,6 +2,7 @@
 
 import { el } from "../dom.js";
 import { address } from "../router.js";
+import { nameOf } from "./status.js";
 
 /** @import { GameView } from "../api" */
 /** @typedef {{ id: string, players: string, game: string, over: boolean }} Entry */
@@ -14,8 +15,9 @@ function entries() {
 }
 
 /** @param {GameView} view */
-export function remember({ id, players, game, end }) {
-  const entry = { id, players: players.map(({ name }) => name).join(" and "), game: game.title, over: Boolean(end) };
+export function remember(view) {
+  const { id, game, end } = view;
+  const entry = { id, players: `${nameOf(view, 0)} and ${nameOf(view, 1)}`, game: game.title, over: Boolean(end) };
   localStorage.setItem(STORE, JSON.stringify([entry, ...entries().filter((other) => other.id !== id)].slice(0, KEPT)));
 }
 
