@@ -163,11 +163,11 @@ def play(
 
     `record` names a new file to which the game is saved after each move, and `resume` one to go on from.
 
-    >>> sitting = nimlab.play([1, 2])
+    >>> sitting = nimlab.play([1, 3])
     >>> sitting.move("take 1 from pile 2")
-    [0, 1]
-    >>> sitting.move([0, 0]), sitting.winner
-    ([0, 0], 'human')
+    [1, 1]
+    >>> sitting.move([0, 1]), sitting.winner
+    ([0, 0], 'optimal')
     """
     second = "optimal" if second is None and resume is None else second
     return Sitting(_nimlab.Sitting(locals()))
