@@ -93,8 +93,8 @@ scenario("a pile's pass is used once, and the second try is told why not", async
   await page.getByLabel("Pass").check();
   await move(page, 2, 1, "pass on pile 2");
   await sees(page, "pass spent");
-  await page.getByLabel("Pass").check();
-  await counter(page, 2, 1).click();
+  await page.getByLabel("Take", { exact: true }).focus();
+  await keys(page, "ArrowRight", "Tab", "ArrowDown", "ArrowLeft");
   await page.locator(".refused").getByText("pass").waitFor();
   await audit(page, "pass");
 });

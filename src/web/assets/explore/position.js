@@ -30,6 +30,8 @@ export const position = {
         "section",
         { class: "card stack" },
         el("h2", {}, `The player to move ${solved.firstPlayerWins ? "wins" : "loses"}`),
+        solved.status === "conjectured" &&
+          el("p", { class: "notice" }, "This is not proved. It continues a pattern that was seen in smaller piles."),
         miniBoard(solved.piles),
         moves.length > 0 && el("ul", { class: "list", "aria-label": "Winning moves" }, moves),
         el("div", { class: "row" }, el("a", { class: "button", href: address("play", state) }, "Play from here")),
