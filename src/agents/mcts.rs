@@ -10,6 +10,8 @@ use crate::text::counted;
 const EXPLORATION: f32 = 2.0;
 /// Past this the tree stops growing, and playouts go on from its leaves.
 const LARGEST_TREE: u32 = 1 << 22;
+/// Room for more is given back after a move, since an agent may wait long for a person.
+const KEPT_NODES: usize = 1 << 16;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -104,7 +106,6 @@ impl Mcts {
 
 impl Agent for Mcts {
     fn choose(&mut self, turn: &mut Turn<'_>) -> std::result::Result<Move, Forfeit> {
-        self.tree.clear();
         self.tree.push(Node::default());
         for _ in 0..self.playouts {
             self.simulate(turn);
@@ -113,9 +114,10 @@ impl Agent for Mcts {
             }
         }
         let favourite = self.tried_children(0).max_by_key(|(_, child)| (child.visits, child.wins));
-        Ok(favourite
-            .and_then(|(_, child)| turn.game.nth_move(turn.position, child.rank.into()))
-            .expect("a turn has a move"))
+        let chosen = favourite.and_then(|(_, child)| turn.game.nth_move(turn.position, child.rank.into()));
+        self.tree.clear();
+        self.tree.shrink_to(KEPT_NODES);
+        Ok(chosen.expect("a turn has a move"))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where work runs. Moves have threads of their own, and each sort of heavy work has a lane, so none waits for another.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use nimlab::Job;
 use tokio::sync::{Semaphore, oneshot};
@@ -93,7 +93,8 @@ impl Lane {
 
     /// The library's own budgets allow each search hundreds of megabytes, so the whole process is watched.
     async fn limit_reached(&self) -> Refusal {
-        for _ in 0..self.time.div_duration_f64(CHECK) as u64 {
+        let began = Instant::now();
+        while began.elapsed() < self.time {
             sleep(CHECK).await;
             if memory_stats::memory_stats().is_some_and(|held| held.physical_mem / 1_000_000 >= self.megabytes) {
                 return Refusal::busy("the server is short of memory; ask something smaller, or try again soon");
