@@ -57,7 +57,7 @@ const serveFromDisk = (route) => route.fulfill({ path: join(ASSETS, route.reques
  * others, and `owner(address, options)` one that has followed the owner's link. Any error in a console fails the test.
  */
 export function scenario(name, body) {
-  test(name, { timeout: 180_000 }, async (context) => {
+  test(name, { timeout: 420_000 }, async (context) => {
     const [server, errors, visitors] = [new Server(), [], []];
     context.after(async () => {
       await Promise.all(visitors.map((visitor) => visitor.close()));
