@@ -40,36 +40,17 @@ fn copied<T: numpy::Element + Clone>(array: &PyReadonlyArray1<'_, T>) -> Result<
     array.as_slice().map(<[T]>::to_vec).map_err(|error| Error::input(error.to_string()))
 }
 
-/// How positions are shown to a learner.
-#[derive(Clone)]
-struct View {
-    actions: Arc<Actions>,
-    width: usize,
-}
-
-impl View {
-    fn observations<'a>(&self, positions: impl ExactSizeIterator<Item = &'a Position>) -> Vec<i64> {
-        let mut flat = vec![0; positions.len() * self.width];
-        positions.zip(flat.chunks_mut(self.width)).for_each(|(position, row)| self.actions.observe(position, row));
-        flat
-    }
-
-    fn masks<'a>(&self, positions: impl ExactSizeIterator<Item = &'a Position>) -> Vec<bool> {
-        let (count, actions) = (self.actions.count(), &self.actions);
-        let mut flat = vec![false; positions.len() * count];
-        positions.zip(flat.chunks_mut(count)).for_each(|(position, row)| actions.mask(position, row));
-        flat
-    }
-
-    fn of(&self, boards: &training::Boards) -> (Vec<i64>, Vec<bool>) {
-        (self.observations(boards.positions()), self.masks(boards.positions()))
-    }
+/// The observations and the masks.
+fn view(boards: &training::Boards) -> (Vec<i64>, Vec<bool>) {
+    (boards.actions().observe(boards.positions()), boards.masks())
 }
 
 #[pyclass(frozen, module = "nimlab._nimlab")]
 pub struct Boards {
     boards: Arc<Mutex<training::Boards>>,
-    view: View,
+    actions: Arc<Actions>,
+    /// The numbers in an observation.
+    width: usize,
     /// Whether the opponent may think for long, so that Ctrl-C has to reach it.
     is_slow: bool,
 }
@@ -79,23 +60,23 @@ impl Boards {
         &self,
         py: Python<'_>,
         asks_opponent: bool,
-        work: impl FnOnce(&mut training::Boards, &View, &Job) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&mut training::Boards, &Job) -> Result<T> + Send + 'static,
     ) -> Fallible<T> {
-        let run = |boards: &Mutex<training::Boards>, view: &View, job: &Job| match boards.try_lock() {
-            Ok(mut boards) => work(&mut boards, view, job),
-            Err(TryLockError::Poisoned(boards)) => work(&mut boards.into_inner(), view, job),
+        let run = |boards: &Mutex<training::Boards>, job: &Job| match boards.try_lock() {
+            Ok(mut boards) => work(&mut boards, job),
+            Err(TryLockError::Poisoned(boards)) => work(&mut boards.into_inner(), job),
             Err(TryLockError::WouldBlock) => Err(Error::input("the environment is in the middle of another step")),
         };
         if !(asks_opponent && self.is_slow) {
-            return at_once(py, |job| run(&self.boards, &self.view, job));
+            return at_once(py, |job| run(&self.boards, job));
         }
-        let (boards, view) = (Arc::clone(&self.boards), self.view.clone());
-        Call::new(py).run(move |job| run(&boards, &view, job))
+        let boards = Arc::clone(&self.boards);
+        Call::new(py).run(move |job| run(&boards, job))
     }
 
     fn admitted(&self, arguments: &Arguments<'_>) -> Fallible<Position> {
         let position = arguments.get("piles")?;
-        Ok(self.view.actions.admit(&position).map(|()| position)?)
+        Ok(self.actions.admit(&position).map(|()| position)?)
     }
 }
 
@@ -122,20 +103,20 @@ impl Boards {
         let (count, seed) = (arguments.get::<u64>("boards")? as usize, arguments.get::<Option<u64>>("seed")?);
         let environment = environment.seed(seed.unwrap_or_else(fresh_seed));
         let boards = Call::new(arguments.py()).run(move |job| environment.prepare(count, job))?;
-        let view = View { actions: Arc::clone(boards.actions()), width: boards.actions().observation_bounds().len() };
-        Ok(Self { boards: Arc::new(Mutex::new(boards)), view, is_slow })
+        let (actions, width) = (Arc::clone(boards.actions()), boards.actions().observation_bounds().len());
+        Ok(Self { boards: Arc::new(Mutex::new(boards)), actions, width, is_slow })
     }
 
     /// The number of actions, and the largest value of each observed number.
     fn spaces(&self) -> (usize, Vec<u64>) {
-        (self.view.actions.count(), self.view.actions.observation_bounds())
+        (self.actions.count(), self.actions.observation_bounds())
     }
 
     /// The observations and masks of all boards, end to end.
     fn reset<'py>(&self, py: Python<'py>, seed: Option<u64>) -> Fallible<(Row<'py, i64>, Row<'py, bool>)> {
-        let (observations, masks) = self.with(py, true, move |boards, view, job| {
+        let (observations, masks) = self.with(py, true, move |boards, job| {
             boards.clear(seed);
-            boards.restart(job).map(|()| view.of(boards))
+            boards.restart(job).map(|()| view(boards))
         })?;
         Ok((observations.into_pyarray(py), masks.into_pyarray(py)))
     }
@@ -143,8 +124,8 @@ impl Boards {
     /// Steps a single board.
     fn step<'py>(&self, py: Python<'py>, action: &Bound<'py, PyAny>) -> Fallible<Step<'py>> {
         let action = action.extract::<i64>().map_err(|_| refusal(action, "an action; give an integer"))? as usize;
-        let (outcome, (observation, mask), forfeit) = self.with(py, true, move |boards, view, job| {
-            Ok((boards.step(&[action], job)?[0], view.of(boards), boards.take_forfeit().map(|it| it.to_string())))
+        let (outcome, (observation, mask), forfeit) = self.with(py, true, move |boards, job| {
+            Ok((boards.step(&[action], job)?[0], view(boards), boards.take_forfeit().map(|it| it.to_string())))
         })?;
         let (observation, mask) = (observation.into_pyarray(py), mask.into_pyarray(py));
         Ok((observation, mask, reward(&outcome), code(outcome.verdict()), code(outcome.reply()), forfeit))
@@ -153,53 +134,51 @@ impl Boards {
     /// Steps all boards, and begins anew where a game ends.
     fn step_all<'py>(&self, py: Python<'py>, actions: PyReadonlyArray1<'py, i64>) -> Fallible<Steps<'py>> {
         let actions: Vec<_> = copied(&actions)?.into_iter().map(|action| action as usize).collect();
-        let (outcomes, last, (observations, masks), forfeit) = self.with(py, true, move |boards, view, job| {
-            let (outcomes, last) = (boards.step(&actions, job)?, view.observations(boards.positions()));
+        let (outcomes, last, (observations, masks), forfeit) = self.with(py, true, move |boards, job| {
+            let (outcomes, last) = (boards.step(&actions, job)?, boards.actions().observe(boards.positions()));
             boards.restart(job)?;
-            Ok((outcomes, last, view.of(boards), boards.take_forfeit().map(|it| it.to_string())))
+            Ok((outcomes, last, view(boards), boards.take_forfeit().map(|it| it.to_string())))
         })?;
         let codes =
             |of: fn(Outcome) -> Option<Verdict>| PyArray1::from_iter(py, outcomes.iter().map(|&it| code(of(it))));
-        let (width, rewards) = (self.view.width, PyArray1::from_iter(py, outcomes.iter().map(reward)));
+        let (width, rewards) = (self.width, PyArray1::from_iter(py, outcomes.iter().map(reward)));
         let (last, observations) = (rows(py, last, width), rows(py, observations, width));
-        let masks = rows(py, masks, self.view.actions.count());
+        let masks = rows(py, masks, self.actions.count());
         Ok((last, observations, masks, rewards, codes(Outcome::verdict), codes(Outcome::reply), forfeit))
     }
 
     fn masks<'py>(&self, py: Python<'py>) -> Fallible<Rows<'py, bool>> {
-        let masks = self.with(py, false, |boards, view, _| Ok(view.masks(boards.positions())))?;
-        Ok(rows(py, masks, self.view.actions.count()))
+        let masks = self.with(py, false, |boards, _| Ok(boards.masks()))?;
+        Ok(rows(py, masks, self.actions.count()))
     }
 
     fn winning_masks<'py>(&self, py: Python<'py>) -> Fallible<Rows<'py, bool>> {
         let unsolved = || Error::input("the game is too large to solve from these starts");
-        let masks = self.with(py, false, move |boards, _, _| boards.winning_masks().ok_or_else(unsolved))?;
-        Ok(rows(py, masks, self.view.actions.count()))
+        let masks = self.with(py, false, move |boards, _| boards.winning_masks().ok_or_else(unsolved))?;
+        Ok(rows(py, masks, self.actions.count()))
     }
 
     fn random_actions<'py>(&self, py: Python<'py>) -> Fallible<Row<'py, i64>> {
-        let draw =
-            |boards: &mut training::Boards| boards.random_actions().map(|action| action as i64).collect::<Vec<_>>();
-        Ok(self.with(py, false, move |boards, _, _| Ok(draw(boards)))?.into_pyarray(py))
+        let draw = |boards: &mut training::Boards| {
+            boards.random_actions().into_iter().map(|action| action as i64).collect::<Vec<_>>()
+        };
+        Ok(self.with(py, false, move |boards, _| Ok(draw(boards)))?.into_pyarray(py))
     }
 
     fn positions(&self, py: Python<'_>) -> Fallible<Vec<String>> {
-        self.with(py, false, |boards, _, _| Ok(boards.positions().map(Position::to_string).collect()))
+        self.with(py, false, |boards, _| Ok(boards.positions().map(Position::to_string).collect()))
     }
 
     /// The observation and mask of any position within the bounds.
     fn view<'py>(&self, arguments: Arguments<'py>) -> Fallible<(Row<'py, i64>, Row<'py, bool>)> {
         let (position, py) = ([self.admitted(&arguments)?], arguments.py());
-        Ok((
-            self.view.observations(position.iter()).into_pyarray(py),
-            self.view.masks(position.iter()).into_pyarray(py),
-        ))
+        Ok((self.actions.observe(position.iter()).into_pyarray(py), self.actions.mask(&position[0]).into_pyarray(py)))
     }
 
     /// An action's move from such a position, in words and by what it leaves.
     fn chosen(&self, arguments: Arguments<'_>) -> Fallible<Option<(String, String)>> {
         let (position, action) = (self.admitted(&arguments)?, arguments.get::<u64>("action")?);
-        let chosen = self.view.actions.chosen(&position, action as usize);
+        let chosen = self.actions.chosen(&position, action as usize);
         Ok(chosen.map(|chosen| (chosen.in_words(&position), position.after(&chosen).to_string())))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::tables::Indexed;
 use super::{Actions, Seat};
 use crate::agents::{Agent, Forfeit, Strategy, Traits, Turn};
 use crate::arena::Starts;
@@ -42,7 +43,7 @@ impl Outcome {
 
 #[derive(Clone)]
 struct Board {
-    position: Position,
+    piles: Indexed,
     /// Whether the player to move can force a win, where that is known.
     is_won: bool,
     is_over: bool,
@@ -64,6 +65,7 @@ impl Opponent {
     }
 
     /// False where it forfeits.
+    #[inline(never)]
     fn play(&mut self, game: &Game, position: &mut Position, rng: &mut Rng, job: &Job) -> Result<bool> {
         let choice = self.agent.choose(&mut Turn::new(game, position, rng, job));
         job.check()?;
@@ -117,7 +119,7 @@ impl Boards {
         seed: u64,
     ) -> Self {
         let host = Host { game, starts, actions: Arc::new(actions), solver, opponent, rng: Rng::new(seed) };
-        Self { host, boards: vec![Board { position: Position::default(), is_won: false, is_over: true }; count] }
+        Self { host, boards: vec![Board { piles: Indexed::default(), is_won: false, is_over: true }; count] }
     }
 
     /// The numbering of the moves.
@@ -127,7 +129,12 @@ impl Boards {
 
     /// What is on each board.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = &Position> {
-        self.boards.iter().map(|board| &board.position)
+        self.boards.iter().map(|board| board.piles.position())
+    }
+
+    /// For each board in turn, whether each action is legal.
+    pub fn masks(&self) -> Vec<bool> {
+        self.host.actions.tables.masks(self.boards.iter().map(|board| &board.piles))
     }
 
     /// Gives all games up, and with a seed starts the generator anew.
@@ -159,20 +166,24 @@ impl Boards {
     }
 
     /// A legal action for each board, each equally likely; 0 where there is none.
-    pub fn random_actions(&mut self) -> impl ExactSizeIterator<Item = usize> {
-        let Host { actions, rng, .. } = &mut self.host;
-        self.boards.iter().map(|board| actions.random(&board.position, rng).unwrap_or(0))
+    pub fn random_actions(&mut self) -> Vec<usize> {
+        // A copy of the generator stays in registers.
+        let (tables, mut rng) = (&self.host.actions.tables, self.host.rng.clone());
+        let draw = |board: &Board| tables.draw(&board.piles, &mut rng).map_or(0, |found| tables.action(found));
+        let actions = self.boards.iter().map(draw).collect();
+        self.host.rng = rng;
+        actions
     }
 
     /// For each board in turn, whether each action keeps a win. None where the game is too large to solve.
     pub fn winning_masks(&self) -> Option<Vec<bool>> {
-        let (solver, actions, mut after) = (self.host.solver.as_ref()?, &self.host.actions, Position::default());
-        let mut masks = vec![false; self.boards.len() * actions.count()];
-        for (board, mask) in self.boards.iter().zip(masks.chunks_mut(actions.count())).filter(|pair| pair.0.is_won) {
-            for (action, wins) in mask.iter_mut().enumerate() {
-                let Some(found) = actions.find(&board.position, action) else { continue };
-                after.clone_from(&board.position);
-                actions.play(&mut after, found);
+        let (solver, tables, mut after) = (self.host.solver.as_ref()?, &self.host.actions.tables, Position::default());
+        let mut masks = vec![false; self.boards.len() * tables.action_count()];
+        for (board, mask) in self.boards.iter().zip(masks.chunks_mut(tables.action_count())) {
+            for (action, wins) in mask.iter_mut().enumerate().take_while(|_| board.is_won) {
+                let Some(found) = tables.find(&board.piles, action) else { continue };
+                after.clone_from(board.piles.position());
+                after.apply(&Move::changing(tables.changes(&after, found)));
                 *wins = !solver.is_won(&after);
             }
         }
@@ -190,14 +201,14 @@ impl Host {
     fn begin(&mut self, board: &mut Board, job: &Job) -> Result<()> {
         for _ in 0..MOST_DRAWS {
             let seed = self.rng.below(u64::MAX);
-            self.starts.set_up(seed, seed, &mut board.position);
-            if !self.actions.has_move(&board.position) {
+            self.actions.tables.rewrite(&mut board.piles, |position| self.starts.set_up(seed, seed, position));
+            if !board.piles.has_move() {
                 continue;
             }
             self.judge(board);
             let seat = self.opponent.as_ref().map_or(Seat::First, |opponent| opponent.seat);
             let waits = seat == Seat::Second || seat == Seat::Random && self.rng.below(2) == 0;
-            self.follower().into_iter().for_each(|agent| agent.game_begins(&board.position, waits));
+            self.follower().into_iter().for_each(|agent| agent.game_begins(board.piles.position(), waits));
             match if waits { self.reply(board, job)?.1 } else { None } {
                 Some(won) => self.end(board, won),
                 None => {
@@ -211,15 +222,15 @@ impl Host {
         Err(Error::input(format!("{} games in a row ended before the learner's turn{cause}", grouped(MOST_DRAWS))))
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, board: &mut Board, action: usize, job: &Job) -> Result<Outcome> {
         // A game that an error cuts short between two moves cannot go on.
         board.is_over = true;
         let mut outcome = Outcome { verdict: None, reply: None, won: Some(false) };
-        if let Some(found) = self.actions.find(&board.position, action) {
-            self.actions.play(&mut board.position, found);
+        if let Some(found) = self.actions.tables.find(&board.piles, action) {
+            self.actions.tables.play(&mut board.piles, found);
             outcome.verdict = Some(self.judge(board));
-            (outcome.reply, outcome.won) = match self.actions.has_move(&board.position) {
+            (outcome.reply, outcome.won) = match board.piles.has_move() {
                 true => self.reply(board, job)?,
                 false => (None, Some(!self.game.is_misere())),
             };
@@ -230,29 +241,30 @@ impl Host {
     }
 
     /// The verdict on the opponent's move, and whether the learner has won if that ends the game.
-    #[inline]
+    #[inline(always)]
     fn reply(&mut self, board: &mut Board, job: &Job) -> Result<(Option<Verdict>, Option<bool>)> {
         let Some(opponent) = &mut self.opponent else { return Ok((None, None)) };
+        let (tables, rng) = (&self.actions.tables, &mut self.rng);
         if opponent.traits.is_uniform {
-            let found = self.actions.draw(&board.position, &mut self.rng).expect("a turn has a move");
-            self.actions.play(&mut board.position, found);
-        } else if !opponent.play(&self.game, &mut board.position, &mut self.rng, job)? {
+            let found = tables.draw(&board.piles, rng).expect("a turn has a move");
+            tables.play(&mut board.piles, found);
+        } else if !tables.rewrite(&mut board.piles, |position| opponent.play(&self.game, position, rng, job))? {
             return Ok((None, Some(true)));
         }
-        Ok((Some(self.judge(board)), (!self.actions.has_move(&board.position)).then(|| self.game.is_misere())))
+        Ok((Some(self.judge(board)), (!board.piles.has_move()).then(|| self.game.is_misere())))
     }
 
     /// Notes who wins now, and gives the verdict on the move that led here.
-    #[inline]
+    #[inline(always)]
     fn judge(&self, board: &mut Board) -> Verdict {
         let Some(solver) = &self.solver else { return Verdict::Unknown };
-        let could_win = std::mem::replace(&mut board.is_won, solver.is_won(&board.position));
+        let could_win = std::mem::replace(&mut board.is_won, solver.is_won(board.piles.position()));
         Verdict::of(could_win, board.is_won)
     }
 
     #[inline]
     fn end(&mut self, board: &Board, learner_won: bool) {
-        self.follower().into_iter().for_each(|agent| agent.game_ends(&board.position, !learner_won));
+        self.follower().into_iter().for_each(|agent| agent.game_ends(board.piles.position(), !learner_won));
     }
 
     #[inline]

@@ -20,6 +20,7 @@ mod boards;
 mod environment;
 mod labels;
 mod parts;
+mod tables;
 
 #[cfg(test)]
 mod tests;

@@ -44,10 +44,17 @@ impl Kind {
     }
 }
 
+pub(super) struct Entry {
+    pub(super) kind: u32,
+    /// The part that it leaves, unless it leaves several.
+    pub(super) leaves: Option<u32>,
+    pub(super) chosen: Move,
+}
+
 pub(super) struct Part {
     pub(super) piles: Position,
-    /// Each with the number of its kind, ascending.
-    pub(super) moves: Vec<(u32, Move)>,
+    /// Ascending by kind.
+    pub(super) moves: Vec<Entry>,
 }
 
 #[derive(Default)]
@@ -77,12 +84,12 @@ impl Parts {
             job.check()?;
             let mut moves = Vec::new();
             let _ = game.visit_moves(&part, |legal| {
-                moves.push((0, legal.clone()));
+                moves.push(Entry { kind: 0, leaves: None, chosen: legal.clone() });
                 if moves.len() > Actions::MOST_ACTIONS { STOP } else { GO_ON }
             });
             game.fault()?;
             room = room.checked_sub(moves.len()).ok_or_else(|| too_many(Actions::MOST_MOVES, "moves in all"))?;
-            for (number, chosen) in &mut moves {
+            for Entry { kind: number, leaves, chosen } in &mut moves {
                 let mut kind = Kind::of(&part, chosen);
                 loop {
                     *number = *kinds.entry(kind.clone()).or_insert(last_users.len() as u32);
@@ -92,10 +99,11 @@ impl Parts {
                     }
                     kind.twin += 1;
                 }
-                match is_independent {
-                    true => chosen.changes().iter().try_for_each(|&(_, pile)| parts.add(&[pile]))?,
-                    false => parts.add(part.after(chosen).piles())?,
-                }
+                *leaves = match chosen.changes() {
+                    _ if !is_independent => Some(parts.add(part.after(chosen).piles())?),
+                    &[(_, pile)] => Some(parts.add(&[pile])?),
+                    split => split.iter().try_for_each(|&(_, pile)| parts.add(&[pile]).map(drop)).map(|()| None)?,
+                };
             }
             if kinds.len() > Actions::MOST_ACTIONS {
                 return Err(too_many(Actions::MOST_ACTIONS, "actions"));
@@ -108,9 +116,9 @@ impl Parts {
         Ok(parts)
     }
 
-    fn add(&mut self, piles: &[Pile]) -> Result<()> {
-        if self.number(piles).is_some() {
-            return Ok(());
+    fn add(&mut self, piles: &[Pile]) -> Result<u32> {
+        if let Some(number) = self.number(piles) {
+            return Ok(number as u32);
         }
         if self.all.len() == Actions::MOST_PARTS {
             return Err(too_many(Actions::MOST_PARTS, "different piles, or positions of coupled piles"));
@@ -123,7 +131,7 @@ impl Parts {
             self.numbers.insert(piles.into(), number);
         }
         self.all.push(Part { piles: piles.iter().copied().collect(), moves: Vec::new() });
-        Ok(())
+        Ok(number)
     }
 
     /// Numbers the kinds in their own order, which does not depend on how they were found.
@@ -132,8 +140,8 @@ impl Parts {
         sorted.sort_unstable();
         sorted.iter().zip(0..).for_each(|((_, found), rank)| ranks[*found as usize] = rank);
         for part in &mut self.all {
-            part.moves.iter_mut().for_each(|(kind, _)| *kind = ranks[*kind as usize]);
-            part.moves.sort_unstable_by_key(|entry| entry.0);
+            part.moves.iter_mut().for_each(|entry| entry.kind = ranks[entry.kind as usize]);
+            part.moves.sort_unstable_by_key(|entry| entry.kind);
         }
         self.kinds = ranks.len();
     }
@@ -159,7 +167,7 @@ impl Parts {
         };
         let (mut places, mut waiting) = (vec![0usize; self.all.len()], Vec::from_iter(0..self.all.len()));
         while let Some(part) = waiting.pop() {
-            let (moves, before) = (self.all[part].moves.iter().map(|entry| leaves(&entry.1)), waiting.len());
+            let (moves, before) = (self.all[part].moves.iter().map(|entry| leaves(&entry.chosen)), waiting.len());
             if places[part] == 0 {
                 waiting.push(part);
                 waiting.extend(moves.clone().flatten().filter(|&leaf| places[leaf] == 0));

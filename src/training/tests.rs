@@ -51,13 +51,13 @@ fn every_game_has_the_moves_of_its_rules_and_the_verdicts_of_search() {
         let (actions, mut meanings) = (boards.actions().clone(), HashMap::new());
         let bounds = actions.observation_bounds();
         for _ in 0..120 {
-            let (before, mut mask, mut seen) = (position(&boards), vec![true; actions.count()], vec![-1; bounds.len()]);
+            let (before, mask, seen) = (position(&boards), boards.masks(), actions.observe(boards.positions()));
             actions.admit(&before).unwrap();
-            actions.observe(&before, &mut seen);
+            assert_eq!(seen.len(), bounds.len());
             assert!(seen.iter().zip(&bounds).all(|(&number, &most)| number as u64 <= most), "{game}: {before}");
             assert!(before.sizes().zip(&seen).all(|(size, &shown)| size == shown as u64));
 
-            actions.mask(&before, &mut mask);
+            assert_eq!(mask, actions.mask(&before));
             let chosen = |action| actions.chosen(&before, action);
             assert!((0..=mask.len()).all(|action| chosen(action).is_some() == (mask.get(action) == Some(&true))));
             let moves = |mask: &[bool]| marked(mask).into_iter().filter_map(chosen).collect::<HashSet<_>>();
@@ -69,7 +69,7 @@ fn every_game_has_the_moves_of_its_rules_and_the_verdicts_of_search() {
                 assert_eq!(*meanings.entry(action).or_insert(meaning), meaning, "{game}: action {action}");
             }
 
-            let action = boards.random_actions().next().unwrap();
+            let action = boards.random_actions()[0];
             let (outcome, after) = (boards.step(&[action], &job).unwrap()[0], position(&boards));
             assert_eq!(after, before.after(&chosen(action).unwrap()));
             assert_eq!(outcome.verdict(), Some(Verdict::of(search.is_won(&before), search.is_won(&after))));
@@ -119,7 +119,7 @@ fn winning_actions_beat_every_opponent_from_either_seat() {
 fn random_play_wins_as_often_as_it_should() {
     // From 1 2 only taking 1 from pile 2 wins by force, and against chance emptying pile 1 wins half the time.
     let (mut boards, job) = (begun(from("nim", &[1, 2]).opponent(Some("random".parse().unwrap())), 6_000), Job::new());
-    let actions: Vec<_> = boards.random_actions().collect();
+    let actions = boards.random_actions();
     let outcomes = boards.step(&actions, &job).unwrap();
     let share = |test: fn(&Outcome) -> bool| outcomes.iter().filter(|outcome| test(outcome)).count() as f64 / 6e3;
     assert!((share(|outcome| outcome.verdict() == Some(Verdict::Winning)) - 1.0 / 3.0).abs() < 0.025);
