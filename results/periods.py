@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
-"""Proves long periods of octal games, and writes them with their times to periods.csv.
+"""Proves long periods of octal games on one thread, and writes them with their times to periods.csv.
 
-Usage: results/periods.py [NIMLAB]
+Usage: results/periods.py [NIMLAB [CODE...]]
+
+Only the rows of the codes that are named are replaced. By default those are all but 0.106, which takes half an hour.
 """
 
 import csv
@@ -10,17 +12,16 @@ import os
 import shlex
 import subprocess
 import sys
-import time
+from collections.abc import Mapping
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-CODES = ("0.354", "0.054", "0.104", "0.454")
+QUICK_CODES = ("0.354", "0.054", "0.104", "0.454")
 PEAK_UNITS_PER_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024
 
 
 def prove(nimlab: str, code: str) -> dict[str, object]:
-    arguments = ["pattern", "--variant", code, "--max", "5e8"]
-    began = time.perf_counter()
+    arguments = ["pattern", "--variant", code, "--max", "1e12", "--threads", "1"]
     with subprocess.Popen([nimlab, *arguments, "--format", "json"], stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
         output = process.stdout.read()
@@ -28,7 +29,7 @@ def prove(nimlab: str, code: str) -> dict[str, object]:
     (found,) = json.loads(output)
     return {
         **{field: found[field] for field in ("variant", "preperiod", "period", "status", "checked_to")},
-        "seconds": f"{time.perf_counter() - began:.2f}",
+        "seconds": f"{usage.ru_utime + usage.ru_stime:.2f}",
         "peak_megabytes": round(usage.ru_maxrss / PEAK_UNITS_PER_MEGABYTE),
         "command": shlex.join(["nimlab", *arguments]),
     }
@@ -36,11 +37,13 @@ def prove(nimlab: str, code: str) -> dict[str, object]:
 
 def main() -> None:
     nimlab = sys.argv[1] if len(sys.argv) > 1 else str(HERE.parent / "target" / "release" / "nimlab")
-    rows = [prove(nimlab, code) for code in CODES]
+    with (HERE / "periods.csv").open(newline="") as file:
+        rows: dict[str, Mapping[str, object]] = {row["variant"]: row for row in csv.DictReader(file)}
+    rows |= {code: prove(nimlab, code) for code in sys.argv[2:] or QUICK_CODES}
     with (HERE / "periods.csv").open("w", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")
+        writer = csv.DictWriter(file, list(rows[QUICK_CODES[0]]), lineterminator="\n")
         writer.writeheader()
-        writer.writerows(rows)
+        writer.writerows(rows.values())
 
 
 if __name__ == "__main__":
