@@ -72,7 +72,7 @@ mod avx2 {
 
     impl Shuffles {
         fn of(&Look { distance, symbol }: &Look) -> Self {
-            let bits = vector(|half, other| (1u16 << (other as u8 ^ symbol % 16)).to_le_bytes()[half]);
+            let bits = vector(|half, other| (1u16 << (other as u8 ^ (symbol % 16))).to_le_bytes()[half]);
             let source =
                 |back: usize, lane: usize| (lane + back * GROUP).checked_sub(distance).filter(|&at| at < GROUP);
             let fetch = [0, 1, 2].map(|back| vector(|_, lane| source(back, lane).map_or(NOTHING, |at| at as u8)));
