@@ -69,8 +69,8 @@ impl Checkpoint {
         let began = Instant::now();
         if self.lock.is_some() && began >= self.next_save {
             self.save(table)?;
-            // Saving takes at most a twentieth of the time.
-            self.next_save = Instant::now() + BETWEEN_SAVES.max(20 * began.elapsed());
+            // Saving takes a twentieth of the time at most, but one save that was held up must not put off the next for long.
+            self.next_save = Instant::now() + (20 * began.elapsed()).clamp(BETWEEN_SAVES, 10 * BETWEEN_SAVES);
         }
         Ok(())
     }
