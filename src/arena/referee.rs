@@ -1,5 +1,6 @@
-//! Plays one game and grades its moves. This is the loop that every game and agent shares.
+//! Plays one game and grades its moves. Every game and agent shares one loop, which has a twin for random Nim.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::pool::Pool;
@@ -8,7 +9,7 @@ use crate::error::{Error, Limit, Result};
 use crate::job::Job;
 use crate::record::Record;
 use crate::rng::{Rng, subseed};
-use crate::rules::{Game, LONGEST_GAME, MOST_PILES, Move, MoveCount, Position};
+use crate::rules::{Family, Game, LONGEST_GAME, MOST_PILES, Move, MoveCount, Nim, Position};
 use crate::solver::{Solver, Verdict};
 use crate::text::grouped;
 
@@ -20,6 +21,42 @@ pub(super) struct Grades {
     pub(super) blunders: u32,
     /// The ply, from 1; 0 for none.
     pub(super) first_blunder: u32,
+}
+
+/// Both players' grades as a game goes.
+struct Marks {
+    /// Whether the mover can force a win.
+    won: bool,
+    /// For the mover and then the other: winning positions, blunders, and turns before the first blunder.
+    counts: [[u32; 3]; 2],
+}
+
+impl Marks {
+    fn new(won: bool) -> Self {
+        Self { won, counts: [[0; 3]; 2] }
+    }
+
+    /// Grades a move, after which the other player has `won` or not.
+    #[inline(always)]
+    fn note(&mut self, won: bool) -> Verdict {
+        let (could_win, [[chances, blunders, sound_turns], other]) = (self.won, self.counts);
+        // Arithmetic and no branch: whether a random move blunders cannot be predicted.
+        let blunders = blunders + u32::from(could_win & won);
+        let mover = [chances + u32::from(could_win), blunders, sound_turns + u32::from(blunders == 0)];
+        *self = Self { won, counts: [other, mover] };
+        Verdict::of(could_win, won)
+    }
+
+    /// By seat.
+    #[inline(always)]
+    fn grades(self, plies: u32) -> [Grades; 2] {
+        let grades = |seat: u32| {
+            let pick = |at: usize| select_unpredictable(plies & 1 == seat, self.counts[0][at], self.counts[1][at]);
+            let first_blunder = u32::from(pick(1) > 0) * (2 * pick(2) + seat + 1);
+            Grades { chances: pick(0), blunders: pick(1), first_blunder }
+        };
+        [grades(0), grades(1)]
+    }
 }
 
 #[derive(Debug, Clone, Default)]
@@ -116,6 +153,24 @@ impl Referee<'_> {
     pub(super) fn play(
         &self,
         position: &mut Position,
+        players: [&mut Player; 2],
+        seed: u64,
+        wanted: Wanted,
+        log: &mut GameLog,
+    ) -> Result<()> {
+        let is_bare = players[0].traits.is_uniform && players[1].traits.is_uniform && !wanted.moves;
+        let is_nim = matches!(self.game.family(), Family::Nim(_)) && !self.game.is_misere() && self.solver.is_some();
+        if is_bare && is_nim && wanted.fingerprint.is_none() {
+            play_random_nim(position, seed, log);
+            return if u64::from(log.plies) > LONGEST_GAME { Err(too_long()) } else { Ok(()) };
+        }
+        self.play_any(position, players, seed, wanted, log)
+    }
+
+    #[inline(never)]
+    fn play_any(
+        &self,
+        position: &mut Position,
         mut players: [&mut Player; 2],
         seed: u64,
         wanted: Wanted,
@@ -129,9 +184,7 @@ impl Referee<'_> {
         let start_won = self.solver.map(|solver| solver.is_won(position));
         log.start_won = start_won;
         let unasked = [0, 1].map(|seat| players[seat].traits.is_uniform && !keeps_moves);
-        let (mut plies, mut count, mut won) = (0, MoveCount::default(), start_won == Some(true));
-        // By seat: winning positions, blunders, and turns before the first blunder.
-        let mut counts = [[0; 3]; 2];
+        let (mut plies, mut count, mut marks) = (0, MoveCount::default(), Marks::new(start_won == Some(true)));
         loop {
             let seat = (plies & 1) as usize;
             let moved = if unasked[seat] {
@@ -151,14 +204,9 @@ impl Referee<'_> {
                 *trail = traced(*trail, position);
             }
             if let Some(solver) = self.solver {
-                let could_win = std::mem::replace(&mut won, solver.is_won(position));
-                // Arithmetic and no branch: whether a random move blunders cannot be predicted.
-                let [chances, blunders, sound_turns] = &mut counts[seat];
-                *chances += u32::from(could_win);
-                *blunders += u32::from(could_win & won);
-                *sound_turns += u32::from(*blunders == 0);
-                if let Some((_, verdict)) = log.moves.last_mut() {
-                    *verdict = Verdict::of(could_win, won);
+                let verdict = marks.note(solver.is_won(position));
+                if let Some(kept) = log.moves.last_mut() {
+                    kept.1 = verdict;
                 }
             }
         }
@@ -166,10 +214,7 @@ impl Referee<'_> {
         log.plies = plies;
         // 15 digits, which every reader of the rows holds exactly.
         log.fingerprint = trail.map_or(0, |trail| subseed(trail, 0) >> 16 | 1 << 48);
-        log.grades = [0, 1].map(|seat| {
-            let [chances, blunders, sound_turns] = counts[seat];
-            Grades { chances, blunders, first_blunder: u32::from(blunders > 0) * (2 * sound_turns + seat as u32 + 1) }
-        });
+        log.grades = marks.grades(plies);
         let mover_wins = log.forfeit.is_none() && self.game.is_misere();
         log.first_won = (log.plies & 1 == 0) == mover_wins;
         for (player, won) in players.iter_mut().zip([log.first_won, !log.first_won]) {
@@ -205,6 +250,21 @@ impl Referee<'_> {
         }
         Ok(log.forfeit.is_none())
     }
+}
+
+/// What [`Referee::play_any`] does for random moves in normal Nim. Such a move costs less than a call, and here
+/// there is none.
+#[inline(never)]
+fn play_random_nim(position: &mut Position, seed: u64, log: &mut GameLog) {
+    let (mut count, mut xor) = position.sizes().fold((0, 0), |(sum, xor), size| (sum + size, xor ^ size));
+    let (mut rng, mut marks, mut plies) = (Rng::new(seed), Marks::new(xor != 0), 0);
+    log.start_won = Some(marks.won);
+    while count > 0 {
+        (count, xor) = Nim::take_nth(position, rng.below(count));
+        marks.note(xor != 0);
+        plies += 1;
+    }
+    (log.plies, log.first_won, log.grades) = (plies, plies & 1 == 1, marks.grades(plies));
 }
 
 /// A trail of positions with one more.

@@ -36,6 +36,17 @@ fn exact_odds_match_known_fractions() {
     }
 }
 
+#[test]
+fn random_nim_has_the_same_results_whether_or_not_its_moves_are_kept() {
+    // These have so many different games that fingerprints soon stop.
+    for start in ["10 20 30", "1 3 5 7 0"] {
+        let job = Job::new();
+        let arena = tournament(&nim(), &["random", "random"], start, Seats::Swap, 10_000).prepare(&job).unwrap();
+        let (bare, kept) = (arena.run().play(&job).unwrap(), arena.run().moves(|_| Ok(())).play(&job).unwrap());
+        assert_eq!(serde_json::to_value(bare).unwrap(), serde_json::to_value(kept).unwrap(), "{start}");
+    }
+}
+
 fn assert_near_the_exact_odds(tournament: Tournament) {
     let results = played(tournament.exact(true));
     for pairing in results.pairings() {

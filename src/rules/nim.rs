@@ -6,6 +6,19 @@ use super::{About, Code, Flow, Leaves, MoveKind, Pile, PileRules, Position, Stru
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Nim;
 
+impl Nim {
+    /// Makes the move with this rank, and returns the sum and the XOR of the sizes after it. It writes every
+    /// pile, because a store to a place that the draw decides would hold up all later loads.
+    #[inline(always)]
+    pub(crate) fn take_nth(position: &mut Position, mut rank: u64) -> (u64, u64) {
+        position.piles_mut().iter_mut().fold((0, 0), |(sum, xor), pile| {
+            // Past the pile that it falls in, the rank wraps round to more than any size.
+            (pile.size, rank) = (pile.size.min(rank), rank.wrapping_sub(pile.size));
+            (sum + pile.size, xor ^ pile.size)
+        })
+    }
+}
+
 impl PileRules for Nim {
     fn about(&self) -> About {
         About::new("nim", "Nim", "Take any number of counters from one pile.")
@@ -38,9 +51,9 @@ impl PileRules for Nim {
         remainder(Pile::new(rank as u64))
     }
 
-    #[inline]
-    fn play_nth(&self, position: &mut Position, index: usize, rank: u128) {
-        position.piles_mut()[index].size = rank as u64;
+    #[inline(always)]
+    fn play_nth(&self, position: &mut Position, rank: u64, _: u64) -> u64 {
+        Self::take_nth(position, rank).0
     }
 
     fn legal_option(&self, pile: Pile, written: &[Pile]) -> Option<Leaves> {

@@ -135,10 +135,15 @@ pub(crate) trait PileRules: Send + Sync {
         found
     }
 
-    /// Replaces the pile at `index` with its [`nth_option`](Self::nth_option).
-    #[inline]
-    fn play_nth(&self, position: &mut Position, index: usize, rank: u128) {
-        position.apply(&Move::replacing(position, index, &self.nth_option(position.piles()[index], rank)));
+    /// Makes the move with this rank among all `count` of a position. Returns how many there are then; 0 if too many.
+    #[inline(always)]
+    fn play_nth(&self, position: &mut Position, rank: u64, count: u64) -> u64 {
+        let (index, rank) = super::locate(position.piles().iter().map(|&pile| self.option_count(pile) as u64), rank);
+        let (pile, end) = (position.piles()[index], position.piles().len());
+        position.apply(&Move::replacing(position, index, &self.nth_option(pile, rank.into())));
+        let left = position.piles()[end..].iter().chain([&position.piles()[index]]);
+        let gained: u128 = left.map(|&pile| self.option_count(pile)).sum();
+        u64::try_from(u128::from(count) - self.option_count(pile) + gained).unwrap_or(0)
     }
 
     /// The option that `written` means, with its parts in the written order and their states
@@ -246,20 +251,14 @@ impl<P: PileRules> Rules for P {
 
     #[inline(always)]
     fn play_at_random(&self, position: &mut Position, rng: &mut Rng, count: &mut super::MoveCount) -> bool {
-        let options = |piles: &[Pile]| piles.iter().map(|&pile| self.option_count(pile)).sum::<u128>();
         if count.0 == 0 {
-            match u64::try_from(options(position.piles())) {
+            match u64::try_from(position.piles().iter().map(|&pile| self.option_count(pile)).sum::<u128>()) {
                 Ok(0) => return false,
                 Ok(total) => count.0 = total,
                 Err(_) => return self.random_move(position, rng).map(|chosen| position.apply(&chosen)).is_some(),
             }
         }
-        let weights = position.piles().iter().map(|&pile| self.option_count(pile) as u64);
-        let (index, rank) = super::locate(weights, rng.below(count.0));
-        let (end, others) = (position.piles().len(), count.0 - self.option_count(position.piles()[index]) as u64);
-        self.play_nth(position, index, rank.into());
-        let gained = self.option_count(position.piles()[index]) + options(&position.piles()[end..]);
-        count.0 = u64::try_from(u128::from(others) + gained).unwrap_or(0);
+        count.0 = self.play_nth(position, rng.below(count.0), count.0);
         true
     }
 
