@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::{Just, Strategy, prop_oneof, proptest};
 
 use super::vector::Vectors;
-use super::{ClosedForm, GrundyTable, Values, ValuesFromMoves};
+use super::{ClosedForm, GrundyTable, Values, ValuesByCap, ValuesFromMoves};
 use crate::notation::sample_games;
 use crate::rng::seeded_cases;
 use crate::{Game, Job, Pile, Rng};
@@ -50,6 +50,7 @@ fn codes_and_sets() -> impl Strategy<Value = (String, u64)> {
     prop_oneof![
         ("[04]\\.[0-7]{1,4}", Just(300)),
         ("0\\.[0-3]{1,8}", Just(300)),
+        ("0\\.[0-3]{0,4}\\[[0-3]{1,4}\\]", Just(300)),
         ("[04]\\.[0-7]{1,3}\\[[23]\\]", Just(300)),
         ("[04]\\.[0-7]{1,2}\\[[0-7]{1,3}\\]", Just(70)),
         ("[048C]\\.[0-9A-F]{1,3}", Just(70)),
@@ -114,8 +115,8 @@ proptest! {
 #[test]
 fn long_tables_agree_with_the_textbook_on_one_thread_and_several() {
     // Sparse with late rare heaps, sparse by parity, dense past a byte, and with unequal parts.
-    // The last is dense with two splitting amounts.
-    for name in ["0.6", "0.127", "0.376", "0.06", "grundy", "0.0404"] {
+    // The last two are dense past a page of values, with several splitting amounts.
+    for name in ["0.6", "0.127", "0.376", "0.06", "grundy", "0.0404", "0.764"] {
         let (game, wanted) = (name.parse().unwrap(), by_textbook(name, 24_000));
         // Below heap 16,384 several threads do just what one does.
         for (threads, given) in [(1, 0), (3, 1 << 14)] {
@@ -126,8 +127,18 @@ fn long_tables_agree_with_the_textbook_on_one_thread_and_several() {
 }
 
 #[test]
+fn fibonacci_nim_has_the_values_of_its_moves_at_every_cap() {
+    let (game, job): (Game, _) = ("fibonacci".parse().unwrap(), Job::new());
+    let (mut by_cap, mut by_moves) = (ValuesByCap::default(), ValuesFromMoves::default());
+    by_cap.extend_to(250, &job).unwrap();
+    for pile in (0..=250).flat_map(|size| (0..=size + 1).map(move |cap| Pile::with_state(size, cap))) {
+        assert_eq!(by_cap.get(pile), by_moves.compute(game.pile_rules().unwrap(), pile, &job).unwrap(), "{pile:?}");
+    }
+}
+
+#[test]
 fn endless_sets_agree_with_their_moves_past_a_word_of_values() {
-    for (name, last) in [("squares", 90_000), ("primes", 4_000), ("fibonacci", 4_000), ("factorials", 6_000)] {
+    for (name, last) in [("squares", 90_000), ("primes", 20_000), ("fibonacci", 4_000), ("factorials", 6_000)] {
         let game = format!("subtract:{name}").parse().unwrap();
         let wanted = from_moves(&game, last);
         assert!(name != "squares" || wanted.iter().any(|&value| value > 64));

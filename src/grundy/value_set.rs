@@ -36,8 +36,8 @@ impl ValueSet {
     }
 
     #[inline]
-    pub(super) fn remove(&mut self, value: usize) {
-        self.words[value / 64] &= !(1 << (value % 64));
+    pub(super) fn contains(&self, value: usize) -> bool {
+        self.words.get(value / 64).is_some_and(|word| word >> (value % 64) & 1 == 1)
     }
 
     pub(super) fn insert_all(&mut self, other: &Self) {
@@ -57,16 +57,8 @@ impl ValueSet {
         }
     }
 
-    /// The least value from `least` on that is not in the set.
-    #[inline]
-    pub(super) fn first_absent(&self, least: usize) -> usize {
-        let mut below = (1 << (least % 64)) - 1;
-        for (index, word) in self.words.iter().enumerate().skip(least / 64) {
-            if word | below != u64::MAX {
-                return 64 * index + (word | below).trailing_ones() as usize;
-            }
-            below = 0;
-        }
-        least.max(64 * self.words.len())
+    /// The least value that is not in the set.
+    pub(super) fn mex(&self) -> usize {
+        first_clear_bit(self.words.iter().copied()).unwrap_or(64 * self.words.len())
     }
 }

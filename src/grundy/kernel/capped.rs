@@ -13,8 +13,8 @@ impl Kernel for ValuesByCap {
         Ok(())
     }
 
-    fn work(&mut self, values: &Values, heaps: u64) -> u64 {
-        heaps * 6 * values.len() as u64
+    fn work(&mut self, _: &Values, heaps: u64) -> u64 {
+        heaps * 1_000
     }
 
     fn limit(&self) -> u64 {

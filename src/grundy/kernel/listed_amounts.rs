@@ -1,74 +1,114 @@
 //! For endless subtraction sets, whose members are many and scattered.
 //!
-//! The options by the larger amounts are older than a whole group of heaps, so vectors gather them
-//! for the group at once. The few small amounts follow heap by heap.
+//! Vectors gather the options of a group of heaps at once, and each heap then passes its own value on
+//! to those that it is near. Where amounts far outnumber values, as primes do, only the first are gathered.
+//! A value that those do not give is absent or comes from few heaps, and [`Witnesses`] decides which.
 
 use super::Kernel;
-use super::lookback::{Lookback, MOST_WORDS, before_gathering};
+use super::lookback::Lookback;
+use super::witnesses::Witnesses;
 use crate::error::Result;
-use crate::grundy::value_set::{ValueSet, first_clear_bit};
-use crate::grundy::vector::{LANES, SYMBOL_GROUP, Vectors};
+use crate::grundy::vector::{LANES, MOST_SYMBOLS, SYMBOL_GROUP, Vectors};
 use crate::grundy::{Cell, Values, with_cells};
 use crate::job::Job;
 use crate::rules::SubtractionSet;
 
+/// So many amounts nearly always show a value that is not rare.
+const GATHERED_PER_VALUE: usize = 32;
+
 pub(super) struct ListedAmounts {
     set: SubtractionSet,
-    /// The members and the symbols of all heaps below `prepared_to`.
-    amounts: Vec<usize>,
-    lookback: Lookback,
+    /// For each group of symbols, the first heap with such a value or a higher one.
+    records: Vec<usize>,
+    /// The rest serves the heaps below this.
     prepared_to: usize,
+    /// The amounts that the lookback has. The witnesses answer for any others.
+    gathered: Vec<(usize, u8)>,
+    lookback: Lookback,
+    gathers_all: bool,
+    witnesses: Witnesses,
     vectors: Vectors,
 }
 
 impl ListedAmounts {
     pub(super) fn new(set: SubtractionSet, vectors: Vectors) -> Self {
-        Self { set, amounts: Vec::new(), lookback: Lookback::new(&[], 0..0, vectors), prepared_to: 0, vectors }
+        let (lookback, witnesses) = (Lookback::new(&[], 0..0, vectors), Witnesses::default());
+        Self {
+            set,
+            records: vec![0],
+            prepared_to: 0,
+            gathered: Vec::new(),
+            lookback,
+            gathers_all: true,
+            witnesses,
+            vectors,
+        }
     }
 
-    fn prepare_from(&mut self, first: usize) {
-        self.prepared_to = first + first / 16 + 16 * LANES;
-        self.amounts = self.set.members(self.prepared_to as u64).map(|amount| amount as usize).collect();
-        let looks: Vec<_> = self.amounts.iter().filter(|&&amount| amount >= LANES).map(|&amount| (amount, 0)).collect();
-        self.lookback = Lookback::new(&looks, first..self.prepared_to, self.vectors);
+    fn note_record(&mut self, heap: usize, value: usize) {
+        if value >= SYMBOL_GROUP * self.records.len() {
+            self.records.resize(value / SYMBOL_GROUP + 1, heap);
+        }
+    }
+
+    /// How many symbols the values of the heaps below `end` need.
+    fn symbols_below(&self, end: usize) -> usize {
+        MOST_SYMBOLS.min(SYMBOL_GROUP * self.records.partition_point(|&heap| heap < end))
+    }
+
+    fn prepare_after(&mut self, values: &Values) {
+        let first = values.len();
+        (self.prepared_to..first).for_each(|heap| self.note_record(heap, values.at(heap)));
+        self.prepared_to = first + first / 4 + 16 * LANES;
+        let mut looks = self.set.members(self.prepared_to as u64).map(|amount| (amount as usize, 0));
+        self.gathered = looks.by_ref().take(GATHERED_PER_VALUE * self.symbols_below(first + 1)).collect();
+        self.gathers_all = looks.next().is_none();
+        self.lookback = Lookback::new(&self.gathered, first..self.prepared_to, self.vectors);
+        self.witnesses.learn_amounts(self.set.members(self.prepared_to as u64));
     }
 
     /// Extends the table by at most [`LANES`] heaps.
     fn extend_group(&mut self, values: &mut Values, len: usize) {
+        let symbol = |value: usize| (value < MOST_SYMBOLS).then_some(value as u16);
+        with_cells!(&*values, |cells| self.lookback.absorb(cells, |_, cell| symbol(cell.index())));
         let first = values.len();
-        with_cells!(&*values, |cells| self.lookback.absorb(cells, |_, cell| u8::try_from(cell.index()).ok()));
-        let usual = values.largest(first.saturating_sub(LANES)..first).map_or(0, |(largest, _)| largest);
-        let symbols = (usual + 1).next_multiple_of(SYMBOL_GROUP).min(64 * MOST_WORDS);
-        let mut gathered = before_gathering(symbols);
-        self.lookback.gather(first, symbols, &mut gathered);
-        for heap in first..len {
-            let mut options: [u64; MOST_WORDS] = std::array::from_fn(|word| gathered[word][heap - first]);
-            for &amount in self.amounts.iter().take_while(|&&amount| amount < LANES && amount <= heap) {
-                let value = values.at(heap - amount);
-                if let Some(word) = options.get_mut(value / 64) {
-                    *word |= 1 << (value % 64);
-                }
+        // Each heap of the group may be worth one more than all before it.
+        let mut seen = vec![[0; LANES]; (self.symbols_below(len) + LANES).div_ceil(64)];
+        self.lookback.gather(first, |look| self.symbols_below(len.saturating_sub(self.gathered[look].0)), &mut seen);
+        let near = self.gathered.partition_point(|look| look.0 < LANES);
+        // A value below this that is not seen is absent.
+        let decided = if self.gathers_all { MOST_SYMBOLS } else { 0 };
+        for lane in 0..len - first {
+            let mut value = first_unseen(&seen, lane, 0);
+            while value >= decided && with_cells!(&*values, |cells| self.witnesses.has_option(value, cells)) {
+                value = first_unseen(&seen, lane, value + 1);
             }
-            let value = first_clear_bit(options)
-                .unwrap_or_else(|| with_cells!(&*values, |cells| self.mex_from(symbols, cells)));
             values.push(value);
+            self.note_record(first + lane, value);
+            if let Some(word) = seen.get_mut(value / 64) {
+                let later = self.gathered[..near].iter().map(|look| lane + look.0).take_while(|&later| later < LANES);
+                later.for_each(|later| word[later] |= 1 << (value % 64));
+            }
         }
     }
+}
 
-    /// The value of the heap after `cells`, whose options have every value below `least`.
-    fn mex_from<C: Cell>(&self, least: usize, cells: &[C]) -> usize {
-        let mut options = ValueSet::default();
-        let left = self.amounts.iter().map_while(|&amount| cells.len().checked_sub(amount));
-        left.map(|left| cells[left].index()).filter(|&value| value >= least).for_each(|value| options.insert(value));
-        options.first_absent(least)
+/// The least value from `least` on that a lane has not seen.
+#[inline(always)]
+fn first_unseen(seen: &[[u64; LANES]], lane: usize, least: usize) -> usize {
+    let mut first = least.max(64 * seen.len());
+    for (index, word) in seen.iter().enumerate().rev() {
+        let unseen = !word[lane] & u64::MAX.unbounded_shl(least.saturating_sub(64 * index) as u32);
+        first = std::hint::select_unpredictable(unseen == 0, first, 64 * index + unseen.trailing_zeros() as usize);
     }
+    first
 }
 
 impl Kernel for ListedAmounts {
     fn extend(&mut self, values: &mut Values, len: usize, _: &Job) -> Result<()> {
         while values.len() < len {
             if values.len() >= self.prepared_to {
-                self.prepare_from(values.len());
+                self.prepare_after(values);
             }
             self.extend_group(values, len.min(self.prepared_to).min(values.len() + LANES));
         }
@@ -76,7 +116,7 @@ impl Kernel for ListedAmounts {
     }
 
     fn work(&mut self, values: &Values, heaps: u64) -> u64 {
-        heaps * (20 + self.amounts.partition_point(|&amount| amount < values.len()) as u64 / 3)
+        heaps * (20 + self.gathered.partition_point(|look| look.0 < values.len()) as u64 / 3)
     }
 
     fn limit(&self) -> u64 {

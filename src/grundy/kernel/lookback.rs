@@ -2,19 +2,23 @@
 
 use std::ops::Range;
 
-use crate::grundy::vector::{LANES, NO_SYMBOL, Probe, Vectors};
+use smallvec::SmallVec;
+
+use crate::grundy::vector::{LANES, NO_SYMBOL, Probe, Seen, Vectors};
 
 /// A set of symbols has at most this many words.
 pub(super) const MOST_WORDS: usize = 4;
 
 /// Gathering passes over its probes several times. The lines that so many read stay in the nearest cache.
-const SCATTERED_PROBES: usize = 96;
+const SCATTERED_PROBES: usize = 64;
 
 /// The symbols that [`LANES`] successive heaps see, by word and then by heap.
 pub(super) type Gathered = [[u64; LANES]; MOST_WORDS];
 
 pub(super) struct Lookback {
     probes: Vec<Probe>,
+    /// Whether any probe has a symbol but 0.
+    flips: bool,
     /// The halves of each heap's symbol. Heap `first` is at index `reach`.
     low: Vec<u8>,
     high: Vec<u8>,
@@ -32,6 +36,7 @@ impl Lookback {
         let len = if looks.is_empty() { 0 } else { reach + heaps.len() + LANES };
         Self {
             probes: looks.iter().map(|&(distance, symbol)| Probe::new(reach - distance, symbol)).collect(),
+            flips: looks.iter().any(|look| look.1 != 0),
             low: vec![NO_SYMBOL; len],
             high: vec![0; len],
             first: heaps.start,
@@ -43,7 +48,7 @@ impl Lookback {
 
     /// Takes in the heaps that `cells` has gained. `symbol` gives a heap's symbol, if it has one.
     #[inline]
-    pub(super) fn absorb<C: Copy>(&mut self, cells: &[C], symbol: impl Fn(usize, C) -> Option<u8>) {
+    pub(super) fn absorb<C: Copy>(&mut self, cells: &[C], symbol: impl Fn(usize, C) -> Option<u16>) {
         if self.probes.is_empty() {
             return;
         }
@@ -52,18 +57,29 @@ impl Lookback {
         let (low, high) = (&mut self.low[from..][..gained.len()], &mut self.high[from..][..gained.len()]);
         for (index, &cell) in gained.iter().enumerate() {
             let symbol = symbol(self.next_to_absorb + index, cell);
-            (low[index], high[index]) = symbol.map_or((NO_SYMBOL, 0), |symbol| (symbol & 15, symbol >> 4));
+            (low[index], high[index]) =
+                symbol.map_or((NO_SYMBOL, 0), |symbol| (symbol as u8 & 15, (symbol >> 4) as u8));
         }
         self.next_to_absorb = cells.len();
     }
 
-    /// Adds the symbols below `symbols` that the heaps from `heap` on see.
-    pub(super) fn gather(&self, heap: usize, symbols: usize, sets: &mut Gathered) {
-        let are_scattered = self.reach > LANES * self.probes.len();
-        for probes in self.probes.chunks(if are_scattered { SCATTERED_PROBES } else { usize::MAX }) {
-            let from = heap - self.first;
-            self.vectors.gather([&self.low[from..], &self.high[from..]], probes, symbols, sets);
+    /// Adds the symbols below `symbols(0)` that the heaps from `heap` on see. From look number n on, it is enough to
+    /// gather `symbols(n)` of them. Each is a whole number of groups.
+    pub(super) fn gather(&self, heap: usize, symbols: impl Fn(usize) -> usize, sets: &mut [[u64; LANES]]) {
+        if self.probes.is_empty() {
+            return;
         }
+        let halves = [&self.low[heap - self.first..], &self.high[heap - self.first..]];
+        let mut seen = SmallVec::<[Seen; 8 * MOST_WORDS]>::from_elem([0; LANES], symbols(0) / 8);
+        let chunk = if self.reach > LANES * self.probes.len() { SCATTERED_PROBES } else { self.probes.len() };
+        for (first, probes) in (0..).step_by(chunk).zip(self.probes.chunks(chunk)) {
+            let seen = &mut seen[..symbols(first) / 8];
+            match self.flips {
+                true => self.vectors.gather::<true>(halves, probes, seen),
+                false => self.vectors.gather::<false>(halves, probes, seen),
+            }
+        }
+        self.vectors.add_to_sets(&seen, sets);
     }
 }
 

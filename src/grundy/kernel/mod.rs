@@ -2,11 +2,13 @@
 
 mod any_rules;
 mod capped;
+mod gaps;
 mod listed_amounts;
 mod lookback;
 mod option_sets;
 mod sliding;
 mod splits;
+mod witnesses;
 
 use any_rules::AnyRules;
 use listed_amounts::ListedAmounts;

@@ -59,7 +59,7 @@ impl OptionSets {
             options.insert_all(carried);
         }
         (0..head.min(heap + 1)).for_each(|taken| add_options(&mut options, taken));
-        options.first_absent(0)
+        options.mex()
     }
 
     fn add_sets<C: Cell>(&mut self, cells: &[C]) {

@@ -4,10 +4,13 @@
 //! the options are kept as counts. The least value with no count is the candidate. Where heaps may
 //! be split as well, a vector scan looks for a split worth the candidate, and if there is one the
 //! next absent value takes its place.
+//!
+//! A code's repeating digits give a heap all the options that they gave one cycle earlier, so those
+//! are never lost, and need a set for each place in the cycle but no counts.
 
 use super::Kernel;
+use super::gaps::Gaps;
 use crate::error::Result;
-use crate::grundy::value_set::ValueSet;
 use crate::grundy::vector::Vectors;
 use crate::grundy::{Values, with_cells};
 use crate::job::Job;
@@ -32,6 +35,12 @@ pub(super) struct Sliding {
     /// Where a heap may pass once: the game that it turns into, and that game's values.
     after_pass: Option<Box<(Sliding, Values)>>,
     options: Counts,
+    /// The amounts in a code's first cycle that may leave one pile.
+    repeating_amounts: Vec<usize>,
+    /// What the cycle allows, by heap modulo its length.
+    carried: Vec<Gaps>,
+    /// `next_heap` modulo the length of the cycle.
+    place_in_cycle: usize,
     /// The heap whose options are counted next.
     next_heap: usize,
     vectors: Vectors,
@@ -45,6 +54,9 @@ impl Sliding {
             split_amounts: Vec::new(),
             after_pass: None,
             options: Counts::default(),
+            repeating_amounts: Vec::new(),
+            carried: Vec::new(),
+            place_in_cycle: 0,
             next_heap: 0,
             vectors,
         }
@@ -69,16 +81,17 @@ impl Sliding {
     /// None where splits, not ranges, make most of the options.
     pub(super) fn for_code(code: &Code, vectors: Vectors) -> Option<Self> {
         let takes_any = matches!(code.cycle(), [2 | 3]);
-        let suits = if takes_any { code.most_parts() <= 2 } else { code.cycle().is_empty() && code.most_parts() <= 1 };
-        let mut ranges = ranges_of(&code.amounts_leaving(1).collect::<Vec<_>>());
-        ranges.extend(takes_any.then_some((code.head().len(), ENDLESS)));
-        suits.then(|| Self {
+        let first_cycle = (code.head().len()..).take(code.cycle().len());
+        (code.most_parts() <= 1 + usize::from(takes_any)).then(|| Self {
             clearing: Clearing::ByCode(code.clone()),
+            repeating_amounts: first_cycle.filter(|&amount| code.allows(amount as u64, 1)).collect(),
+            carried: vec![Gaps::default(); code.cycle().len()],
             split_amounts: code.amounts_leaving(2).map(|amount| amount as usize).collect(),
-            ..Self::new(ranges, vectors)
+            ..Self::new(ranges_of(&code.amounts_leaving(1).collect::<Vec<_>>()), vectors)
         })
     }
 
+    #[inline(always)]
     fn slide_to(&mut self, heap: usize, values: &Values) {
         let least_left = usize::from(matches!(self.clearing, Clearing::ByCode(_)));
         let left = |amount: usize| heap.checked_sub(amount).filter(|&left| left >= least_left);
@@ -89,16 +102,36 @@ impl Sliding {
                 self.options.remove(values.at(lost));
             }
         }
+        if let Some(carried) = self.carried.get_mut(self.place_in_cycle) {
+            for &amount in &self.repeating_amounts {
+                let Some(gained) = left(amount) else { break };
+                carried.fill(values.at(gained));
+            }
+        }
     }
 
+    #[inline(always)]
     fn value(&mut self, heap: usize, values: &Values) -> usize {
-        let cleared = matches!(&self.clearing, Clearing::ByCode(code) if code.allows(heap as u64, 0)).then_some(0);
-        let passed = self.after_pass.as_ref().filter(|_| heap > 0).map(|spent| spent.1.at(heap));
-        let mut candidate = self.options.mex();
-        while [cleared, passed].contains(&Some(candidate)) || self.some_split_is_worth(candidate, heap, values) {
-            candidate = self.options.present.first_absent(candidate + 1);
+        let mut least = 0;
+        loop {
+            let carried = self.carried.get_mut(self.place_in_cycle);
+            let uncarried = carried.map(|carried| carried.first_from(least));
+            least = self.options.absent.first_from(uncarried.unwrap_or(least));
+            if uncarried.is_none_or(|uncarried| uncarried == least) {
+                if !self.has_other_option(least, heap, values) {
+                    return least;
+                }
+                least += 1;
+            }
         }
-        candidate
+    }
+
+    /// Whether taking all, passing or a split is worth `target`.
+    #[inline(always)]
+    fn has_other_option(&self, target: usize, heap: usize, values: &Values) -> bool {
+        target == 0 && matches!(&self.clearing, Clearing::ByCode(code) if code.allows(heap as u64, 0))
+            || self.after_pass.as_ref().is_some_and(|spent| heap > 0 && spent.1.at(heap) == target)
+            || !self.split_amounts.is_empty() && self.some_split_is_worth(target, heap, values)
     }
 
     fn some_split_is_worth(&self, target: usize, heap: usize, values: &Values) -> bool {
@@ -120,18 +153,23 @@ impl Kernel for Sliding {
                 values.push(value);
             }
             self.next_heap += 1;
+            self.place_in_cycle =
+                if self.place_in_cycle + 1 < self.carried.len() { self.place_in_cycle + 1 } else { 0 };
         }
         Ok(())
     }
 
     fn work(&mut self, values: &Values, heaps: u64) -> u64 {
-        let ranges = self.ranges.partition_point(|range| range.0 < values.len());
+        let ranges = self.ranges.partition_point(|range| range.0 < values.len()) + self.repeating_amounts.len();
         heaps * (8 + 5 * ranges + self.split_amounts.len() * values.len() / 24) as u64
     }
 
     fn limit(&self) -> u64 {
-        let values_are_bounded = self.ranges.last().is_none_or(|range| range.1 != ENDLESS);
-        if values_are_bounded { 1_000_000_000 } else { 200_000_000 }
+        match self.carried.len() {
+            0 if self.ranges.last().is_none_or(|range| range.1 != ENDLESS) => 1_000_000_000,
+            0 | 1 => 200_000_000,
+            _ => 10_000_000,
+        }
     }
 }
 
@@ -143,30 +181,24 @@ fn ranges_of(amounts: &[u64]) -> Vec<(usize, usize)> {
 #[derive(Default)]
 struct Counts {
     counts: Vec<u32>,
-    present: ValueSet,
-    /// Every value below this one is present.
-    floor: usize,
+    absent: Gaps,
 }
 
 impl Counts {
+    #[inline(always)]
     fn add(&mut self, value: usize) {
         if value >= self.counts.len() {
             self.counts.resize(value + 1, 0);
         }
         self.counts[value] += 1;
-        self.present.insert(value);
+        self.absent.fill(value);
     }
 
+    #[inline(always)]
     fn remove(&mut self, value: usize) {
         self.counts[value] -= 1;
         if self.counts[value] == 0 {
-            self.present.remove(value);
-            self.floor = self.floor.min(value);
+            self.absent.open(value);
         }
-    }
-
-    fn mex(&mut self) -> usize {
-        self.floor = self.present.first_absent(self.floor);
-        self.floor
     }
 }

@@ -31,7 +31,7 @@ impl Vectors {
                 }
             }
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 | InstructionSet::Avx512 => {
+            InstructionSet::Avx2 => {
                 let draft = match bound {
                     ..=16 => avx2::draft::<1>,
                     32 => avx2::draft::<2>,

@@ -13,18 +13,16 @@ mod split_scan;
 mod unseen_sums;
 
 pub(super) use drafter::{GROUP, Look};
-pub(super) use one_hot::{LANES, NO_SYMBOL, Probe, SYMBOL_GROUP};
+pub(super) use one_hot::{LANES, MOST_SYMBOLS, NO_SYMBOL, Probe, SYMBOL_GROUP, Seen};
 pub(super) use shifted_rows::{Bundle, ROW_WORDS, Row};
 pub(super) use sliced_sums::Slice;
-pub(super) use unseen_sums::{MOST_PAGES, SumFilter, SumSet, VALUES_PER_PAGE};
+pub(super) use unseen_sums::{PAGE, SumFilter, strike_all};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
 }
 
 /// An instruction set that this processor is known to have.
@@ -41,10 +39,6 @@ impl Vectors {
             use std::arch::is_x86_feature_detected as has;
             if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
                 sets.push(Self(InstructionSet::Avx2));
-                if has!("avx512f") && has!("avx512bw") && has!("avx512vl") && has!("avx512vbmi") && has!("avx512vbmi2")
-                {
-                    sets.push(Self(InstructionSet::Avx512));
-                }
             }
         }
         sets
@@ -62,19 +56,23 @@ impl Vectors {
         fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        #[cfg(target_arch = "x86_64")]
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2")]
-        fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
         match self.0 {
             InstructionSet::Portable => work(),
             // SAFETY: only `available` makes a `Vectors`, and it has detected these features.
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => unsafe { with_avx2(work) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => unsafe { with_avx512(work) },
         }
     }
+}
+
+/// The bytes 1, 2, 4, … 128: a shuffle's table for turning a number into a bit.
+#[cfg(target_arch = "x86_64")]
+const ONE_BIT: i64 = 0x8040_2010_0804_0201_u64 as i64;
+
+/// The first 32 of `bytes`.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn load(bytes: &[u8]) -> std::arch::x86_64::__m256i {
+    // SAFETY: the sizes are equal, and every bit pattern is a vector.
+    unsafe { std::mem::transmute::<[u8; 32], _>(*bytes.first_chunk().expect("a whole vector")) }
 }

@@ -1,8 +1,8 @@
 //! The sets of symbols that 64 successive heaps see when each looks back by the same distances.
 //!
-//! A symbol is a number below 256, kept as two half-bytes. A byte shuffle turns the low half into
-//! one bit of sixteen, and another tells which sixteen the high half selects, so every instruction
-//! serves a whole vector of heaps.
+//! A symbol is a number below 4,096, kept in two halves: its low four bits, and the rest. A byte shuffle
+//! turns the low half into one bit of sixteen, and a comparison tells which sixteen the high half selects, so
+//! every instruction serves a whole vector of heaps.
 
 use super::{InstructionSet, Vectors};
 
@@ -10,6 +10,8 @@ pub(in crate::grundy) const LANES: usize = 64;
 
 /// The symbols that share a high half.
 pub(in crate::grundy) const SYMBOL_GROUP: usize = 16;
+
+pub(in crate::grundy) const MOST_SYMBOLS: usize = 256 * SYMBOL_GROUP;
 
 /// A low half that stands for no symbol, whatever it is XORed with.
 pub(in crate::grundy) const NO_SYMBOL: u8 = 0x80;
@@ -30,42 +32,50 @@ impl Probe {
     }
 }
 
+/// Which lanes have seen eight successive symbols: each lane's byte has a bit for each.
+pub(in crate::grundy) type Seen = [u8; LANES];
+
 impl Vectors {
-    /// Adds the symbols below `symbols`, a multiple of [`SYMBOL_GROUP`], to the sets of the lanes
-    /// that see them. `sets[w][lane]` holds those from 64w on.
-    pub(in crate::grundy) fn gather(
-        self,
-        halves: [&[u8]; 2],
-        probes: &[Probe],
-        symbols: usize,
-        sets: &mut [[u64; LANES]],
-    ) {
-        for (word, sets) in sets[..symbols.div_ceil(64)].iter_mut().enumerate() {
-            match (symbols - 64 * word) / SYMBOL_GROUP {
-                1 => self.gather_word::<1>(halves, probes, word, sets),
-                2 => self.gather_word::<2>(halves, probes, word, sets),
-                3 => self.gather_word::<3>(halves, probes, word, sets),
-                _ => self.gather_word::<4>(halves, probes, word, sets),
+    /// Adds what the probes show to `seen`, which has two rows for each [`SYMBOL_GROUP`] that is wanted.
+    /// It is quicker without `FLIPS`, which is for probes whose symbols are all 0.
+    pub(in crate::grundy) fn gather<const FLIPS: bool>(self, halves: [&[u8]; 2], probes: &[Probe], seen: &mut [Seen]) {
+        // So many groups fit in the registers.
+        for (first, seen) in (0..).step_by(4).zip(seen.chunks_mut(8)) {
+            match seen.len() / 2 {
+                1 => self.gather_groups::<1, FLIPS>(halves, probes, first, seen),
+                2 => self.gather_groups::<2, FLIPS>(halves, probes, first, seen),
+                3 => self.gather_groups::<3, FLIPS>(halves, probes, first, seen),
+                _ => self.gather_groups::<4, FLIPS>(halves, probes, first, seen),
             }
         }
     }
 
-    fn gather_word<const GROUPS: usize>(
+    fn gather_groups<const GROUPS: usize, const FLIPS: bool>(
         self,
         halves: [&[u8]; 2],
         probes: &[Probe],
-        word: usize,
-        sets: &mut [u64; LANES],
+        first_group: usize,
+        seen: &mut [Seen],
     ) {
         match self.0 {
-            InstructionSet::Portable => gather_portably::<GROUPS>(halves, probes, word, sets),
+            InstructionSet::Portable => gather_portably::<GROUPS>(halves, probes, first_group, seen),
             // SAFETY: a `Vectors` names only features that were detected.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { x86::gather_avx2::<GROUPS>(halves, probes, word, sets) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => unsafe { x86::gather_avx512::<GROUPS>(halves, probes, word, sets) },
+            InstructionSet::Avx2 => unsafe { x86::gather_avx2::<GROUPS, FLIPS>(halves, probes, first_group, seen) },
         }
+    }
+
+    /// Adds `seen` to the sets of the lanes. `sets[w][lane]` holds the symbols from 64w on.
+    pub(in crate::grundy) fn add_to_sets(self, seen: &[Seen], sets: &mut [[u64; LANES]]) {
+        self.run(
+            #[inline(always)]
+            || {
+                for (byte, lanes) in seen.iter().enumerate() {
+                    let sets = sets[byte / 8].iter_mut();
+                    sets.zip(lanes).for_each(|(set, &bits)| *set |= u64::from(bits) << (byte % 8 * 8));
+                }
+            },
+        );
     }
 }
 
@@ -73,8 +83,8 @@ impl Vectors {
 fn gather_portably<const GROUPS: usize>(
     [low, high]: [&[u8]; 2],
     probes: &[Probe],
-    word: usize,
-    sets: &mut [u64; LANES],
+    first_group: usize,
+    all_seen: &mut [Seen],
 ) {
     const WIDTH: usize = 16;
     let all_if = |condition: bool| 0u8.wrapping_sub(condition.into());
@@ -91,21 +101,21 @@ fn gather_portably<const GROUPS: usize>(
             let bit = low.map(|low| (0..8).fold(0, |bit, place| bit | 1 << place & all_if(low & !8 == place)));
             for (group, [lower, upper]) in seen.iter_mut().enumerate() {
                 for lane in 0..WIDTH {
-                    let selected = bit[lane] & all_if(high[lane] == (4 * word + group) as u8);
+                    let selected = bit[lane] & all_if(high[lane] == (first_group + group) as u8);
                     lower[lane] |= selected & all_if(low[lane] & 8 == 0);
                     upper[lane] |= selected & !all_if(low[lane] & 8 == 0);
                 }
             }
         }
-        add_bytes(seen.as_flattened(), &mut sets[first..]);
+        add_lanes(seen.as_flattened(), first, all_seen);
     }
 }
 
-/// `seen[b]` has byte b of each lane's set.
+/// Adds what the lanes from `first` on have seen.
 #[inline(always)]
-fn add_bytes<const WIDTH: usize>(seen: &[[u8; WIDTH]], sets: &mut [u64]) {
-    for (byte, lanes) in seen.iter().enumerate() {
-        sets[..WIDTH].iter_mut().zip(lanes).for_each(|(set, &bits)| *set |= u64::from(bits) << (8 * byte));
+fn add_lanes<const WIDTH: usize>(seen: &[[u8; WIDTH]], first: usize, all_seen: &mut [Seen]) {
+    for (row, lanes) in all_seen[..seen.len()].iter_mut().zip(seen) {
+        row[first..first + WIDTH].iter_mut().zip(lanes).for_each(|(bits, more)| *bits |= more);
     }
 }
 
@@ -114,61 +124,39 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{LANES, Probe, add_bytes};
+    use super::{LANES, Probe, Seen, add_lanes};
+    use crate::grundy::vector::{ONE_BIT, load};
 
-    /// Shuffle tables: one bit for a low half of 0 to 7, and of 8 to 15.
-    const BITS: [u128; 2] = [0x8040_2010_0804_0201, 0x8040_2010_0804_0201 << 64];
+    const WIDTH: usize = size_of::<__m256i>();
 
-    #[target_feature(enable = "sse2")]
-    fn table(bytes: u128) -> __m128i {
-        _mm_set_epi64x((bytes >> 64) as i64, bytes as i64)
-    }
-
-    /// The loop, for vectors of `$width` bytes.
-    macro_rules! gather {
-        ($name:ident, $features:literal, $vector:ty, $width:literal, $repeat:ident, $splat:ident, $shuffle:ident, $xor:ident, $and:ident, $or:ident) => {
-            #[target_feature(enable = $features)]
-            pub(super) fn $name<const GROUPS: usize>(
-                [low, high]: [&[u8]; 2],
-                probes: &[Probe],
-                word: usize,
-                sets: &mut [u64; LANES],
-            ) {
-                let high = &high[..low.len()];
-                let load = |bytes: &[u8], at: usize| {
-                    let bytes: [u8; $width] = bytes[at..at + $width].try_into().expect("the slice has this length");
-                    // SAFETY: the sizes are equal, and every bit pattern is a vector.
-                    unsafe { transmute::<[u8; $width], $vector>(bytes) }
+    #[target_feature(enable = "avx2")]
+    pub(super) fn gather_avx2<const GROUPS: usize, const FLIPS: bool>(
+        [low, high]: [&[u8]; 2],
+        probes: &[Probe],
+        first_group: usize,
+        all_seen: &mut [Seen],
+    ) {
+        // Shuffle tables: one bit for a low half of 0 to 7, and of 8 to 15.
+        let bits = [_mm256_set_epi64x(0, ONE_BIT, 0, ONE_BIT), _mm256_set_epi64x(ONE_BIT, 0, ONE_BIT, 0)];
+        for first in (0..LANES).step_by(WIDTH) {
+            let (low, high) = (&low[first..], &high[first..low.len()]);
+            let mut seen = [_mm256_setzero_si256(); 8];
+            for probe in probes {
+                let half = |halves: &[u8], flip: u32| {
+                    let halves = load(&halves[probe.offset as usize..probe.offset as usize + WIDTH]);
+                    if FLIPS { _mm256_xor_si256(halves, _mm256_set1_epi32(flip as i32)) } else { halves }
                 };
-                let bits = [$repeat(table(BITS[0])), $repeat(table(BITS[1]))];
-                let mut selectors = [$splat(0); GROUPS];
-                for (group, selector) in selectors.iter_mut().enumerate() {
-                    *selector = $repeat(table(0xff << (8 * (4 * word + group))));
-                }
-                for first in (0..LANES).step_by($width) {
-                    let mut seen = [$splat(0); 8];
-                    for probe in probes {
-                        let low = $xor(load(low, first + probe.offset as usize), $splat(probe.low as i32));
-                        let high = $xor(load(high, first + probe.offset as usize), $splat(probe.high as i32));
-                        let (lower, upper) = ($shuffle(bits[0], low), $shuffle(bits[1], low));
-                        for group in 0..GROUPS {
-                            let selected = $shuffle(selectors[group], high);
-                            seen[2 * group] = $or(seen[2 * group], $and(lower, selected));
-                            seen[2 * group + 1] = $or(seen[2 * group + 1], $and(upper, selected));
-                        }
-                    }
-                    // SAFETY: the sizes are equal, and every bit pattern is a byte.
-                    let seen = unsafe { transmute::<[$vector; 8], [[u8; $width]; 8]>(seen) };
-                    add_bytes(&seen[..2 * GROUPS], &mut sets[first..]);
+                let (low, high) = (half(low, probe.low), half(high, probe.high));
+                let (lower, upper) = (_mm256_shuffle_epi8(bits[0], low), _mm256_shuffle_epi8(bits[1], low));
+                for group in 0..GROUPS {
+                    let selected = _mm256_cmpeq_epi8(high, _mm256_set1_epi8((first_group + group) as i8));
+                    seen[2 * group] = _mm256_or_si256(seen[2 * group], _mm256_and_si256(lower, selected));
+                    seen[2 * group + 1] = _mm256_or_si256(seen[2 * group + 1], _mm256_and_si256(upper, selected));
                 }
             }
-        };
+            // SAFETY: the sizes are equal, and every bit pattern is a byte.
+            let seen = unsafe { transmute::<[__m256i; 8], [[u8; WIDTH]; 8]>(seen) };
+            add_lanes(&seen[..2 * GROUPS], first, all_seen);
+        }
     }
-
-    #[rustfmt::skip]
-    gather!(gather_avx2, "avx2", __m256i, 32, _mm256_broadcastsi128_si256, _mm256_set1_epi32,
-        _mm256_shuffle_epi8, _mm256_xor_si256, _mm256_and_si256, _mm256_or_si256);
-    #[rustfmt::skip]
-    gather!(gather_avx512, "avx512f,avx512bw", __m512i, 64, _mm512_broadcast_i32x4, _mm512_set1_epi32,
-        _mm512_shuffle_epi8, _mm512_xor_si512, _mm512_and_si512, _mm512_or_si512);
 }

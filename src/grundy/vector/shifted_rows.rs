@@ -33,9 +33,9 @@ impl Vectors {
                 }
                 unmarked(row)
             }
-            // SAFETY: a `Vectors` names only features that were detected, and each set has these.
+            // SAFETY: a `Vectors` names only features that were detected.
             #[cfg(target_arch = "x86_64")]
-            _ => unsafe { mark_avx2(row, plane, origin, parts, amounts) },
+            InstructionSet::Avx2 => unsafe { mark_avx2(row, plane, origin, parts, amounts) },
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::solver::nim_sum::{NimSum, PileValues};
 use crate::solver::{Evidence, Method, Reach, Request};
 use crate::text::grouped;
 
-/// The table of values takes time quadratic in this.
+/// The largest pile that gets a table of values.
 const LARGEST_VALUED: u64 = 20_000;
 /// A single pile needs no table, so it gets one, for its Grundy value, only where that costs nothing.
 const LARGEST_VALUED_ALONE: u64 = 2_000;

@@ -17,7 +17,7 @@ const LONGEST_LOOK: usize = 1 << 21;
 
 /// The common values' symbols, by the heap's parity and the value.
 #[derive(Clone)]
-pub(super) struct Symbols(Box<[[Option<u8>; SYMBOL_VALUES]; 2]>);
+pub(super) struct Symbols(Box<[[Option<u16>; SYMBOL_VALUES]; 2]>);
 
 impl Symbols {
     pub(super) fn absorb_into<C: Cell>(&self, lookback: &mut Lookback, cells: &[C]) {
@@ -93,7 +93,7 @@ impl CommonOptions {
         for parity in 0..2 {
             for value in (0..SYMBOL_VALUES).filter(|&value| space.is_common(parity, value)) {
                 let symbol = space.symbol(value);
-                self.symbols.0[parity][value] = Some(symbol as u8);
+                self.symbols.0[parity][value] = Some(symbol as u16);
                 self.values[parity][symbol] = value as u16;
                 if symbol < self.symbol_bound {
                     self.singletons[(parity * SYMBOL_VALUES + value) * self.words + symbol / 64] = 1 << (symbol % 64);
@@ -122,7 +122,7 @@ impl CommonOptions {
             None => self.gathered[..self.words].copy_from_slice(&self.ungathered[..self.words]),
         }
         self.symbols.absorb_into(&mut self.lookback, cells);
-        self.lookback.gather(cells.len(), self.symbol_bound, &mut self.gathered);
+        self.lookback.gather(cells.len(), |_| self.symbol_bound, &mut self.gathered);
     }
 
     pub(super) fn add_rare_heap(&mut self, heap: usize, value: usize, moves: &Moves) {

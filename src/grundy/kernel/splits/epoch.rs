@@ -39,32 +39,31 @@ const SPARSE_REACH: usize = 1 << 16;
 /// In a sparse space, threads pay only with this many rare heaps.
 const FEWEST_SHARED_RARE_HEAPS: usize = 400;
 
-/// What the sieve takes a scan to cost, in rough processor cycles. They are tuned, not measured.
-const SCANNED_BYTE_COST: f32 = 0.035;
-const SLICED_SPLIT_COST: f32 = 0.12;
+/// What the sieve takes a scan to cost, in rough processor cycles, on one thread and on several. They are tuned, not measured.
+const SCANNED_BYTE_COST: [f32; 2] = [0.035, 0.014];
+const SLICED_SPLIT_COST: [f32; 2] = [0.12, 0.2];
 
 pub(super) struct Epoch {
     heaps: Range<usize>,
-    distant: Distant,
+    sieve: Sieve,
+    /// For the current block, and with threads for the next.
+    sifted: Vec<Sifted>,
+    next_sifted: Option<Vec<Sifted>>,
+    distant: Option<Distant>,
     near: Near,
-    /// What is known of the current block, and with threads of the next.
-    evidence: Evidence,
-    next_evidence: Option<Evidence>,
+}
+
+/// The splits with a rare heap so large that they can be gathered a block ahead.
+struct Distant {
+    lookback: Lookback,
+    symbols: Symbols,
+    symbol_bound: usize,
+    /// For the current block, and the next.
+    gathered: [Vec<Gathered>; 2],
 }
 
 /// What the distant heaps say of one block.
-#[derive(Clone)]
-struct Evidence {
-    sifted: Vec<Sifted>,
-    gathered: Vec<Gathered>,
-}
-
-/// The work that needs no recent heap.
-struct Distant {
-    sieve: Sieve,
-    lookback: Option<(Lookback, Symbols, usize)>,
-    vectors: Vectors,
-}
+type Evidence<'a> = (&'a [Sifted], &'a [Gathered]);
 
 /// The work that goes heap by heap.
 struct Near {
@@ -99,23 +98,25 @@ impl Epoch {
                 CommonOptions::new(cells, moves, (space, rare_heaps), symbol_bound, heaps.clone(), delegated, vectors)
             })
             .unzip();
-        let lookback = lookback.zip(common.as_ref()).filter(|_| shared);
-        let lookback = lookback.map(|(lookback, common)| (lookback, common.symbols().clone(), symbol_bound));
+        let distant = lookback.zip(common.as_ref()).filter(|_| shared).map(|(lookback, common)| {
+            let gathered = [(); 2].map(|()| vec![before_gathering(symbol_bound); BLOCK / LANES]);
+            Distant { lookback, symbols: common.symbols().clone(), symbol_bound, gathered }
+        });
 
-        let mut sieve = ended.map(|epoch| epoch.distant.sieve).unwrap_or_default();
+        let mut sieve = ended.map(|epoch| epoch.sieve).unwrap_or_default();
         let decided = |heap, value| common.as_ref().is_some_and(|common| common.decides(heap, value));
         let sliced = (!census.is_sparse()).then(|| SlicedScan::new(first, heaps.end, value_bound, moves)).flatten();
-        let split_cost = if sliced.is_some() { SLICED_SPLIT_COST } else { SCANNED_BYTE_COST * size_of::<C>() as f32 };
-        // Scans are left to one thread, so they weigh more where others can sift.
-        let split_cost = if shared { 1.7 * split_cost } else { split_cost };
+        let (costs, bytes) =
+            if sliced.is_some() { (SLICED_SPLIT_COST, 1) } else { (SCANNED_BYTE_COST, size_of::<C>()) };
+        let split_cost = costs[usize::from(shared)] * bytes as f32;
         sieve.plan(cells, moves, heaps.clone(), (reach, split_cost), &recent_shares, decided);
-        let evidence = Evidence {
-            sifted: vec![Sifted::NOTHING; sieve.groups()],
-            gathered: vec![[[0; LANES]; MOST_WORDS]; if lookback.is_some() { BLOCK / LANES } else { 0 }],
-        };
+        let sifted = vec![Sifted::NOTHING; sieve.groups()];
         Self {
             heaps,
-            distant: Distant { sieve, lookback, vectors },
+            sieve,
+            next_sifted: shared.then(|| sifted.clone()),
+            sifted,
+            distant,
             near: Near {
                 first,
                 value_bound,
@@ -125,8 +126,6 @@ impl Epoch {
                 sliced,
                 vectors,
             },
-            next_evidence: shared.then(|| evidence.clone()),
-            evidence,
         }
     }
 
@@ -137,7 +136,7 @@ impl Epoch {
     /// Extends `cells` to `len`, or to the epoch's end. A value too large for the plan ends the
     /// epoch, and is returned instead of stored.
     pub(super) fn extend<C: Cell>(&mut self, cells: &mut Vec<C>, len: usize, moves: &Moves) -> Option<usize> {
-        let (len, shared) = (len.min(self.heaps.end), self.next_evidence.is_some());
+        let (len, shared) = (len.min(self.heaps.end), self.next_sifted.is_some());
         in_pool_if(shared, || {
             while cells.len() < len {
                 if let Some(unforeseen) = self.extend_block(cells, len, moves) {
@@ -149,31 +148,38 @@ impl Epoch {
     }
 
     fn extend_block<C: Cell>(&mut self, cells: &mut Vec<C>, len: usize, moves: &Moves) -> Option<usize> {
-        let (heap, distant, near, evidence) = (cells.len(), &mut self.distant, &mut self.near, &mut self.evidence);
-        let place = (heap - self.heaps.start) % BLOCK;
-        let len = len.min(heap - place + BLOCK);
-        if place > 0 {
-            return near.extend(cells, len, evidence, moves);
-        }
-        distant.absorb(cells);
-        let Some(next) = &mut self.next_evidence else {
-            for (group, sifted) in evidence.sifted.iter_mut().enumerate() {
-                distant.sieve.sift(heap, group, moves, sifted, distant.vectors);
+        let Self { heaps, sieve, sifted, next_sifted, near, distant } = self;
+        let first = cells.len() - (cells.len() - heaps.start) % BLOCK;
+        let (len, vectors) = (len.min(first + BLOCK), near.vectors);
+        let mut settle = |cells: &mut Vec<C>, sifted: &[Sifted]| {
+            let mut with =
+                |cells: &mut Vec<C>, gathered: &[Gathered]| near.extend(cells, len, (sifted, gathered), moves);
+            match distant {
+                Some(distant) => distant.beside(cells, first, heaps, with),
+                None => with(cells, &[]),
             }
-            return near.extend(cells, len, evidence, moves);
         };
-        if heap == self.heaps.start {
-            distant.examine_in_parallel(heap, moves, next);
+        if cells.len() > first {
+            return settle(cells, sifted);
         }
-        std::mem::swap(evidence, next);
-        if heap + BLOCK == self.heaps.end {
-            return near.extend(cells, len, evidence, moves);
+        let Some(next) = next_sifted else {
+            sieve.absorb(sieve.gained(cells));
+            sifted.iter_mut().enumerate().for_each(|(group, sifted)| sieve.sift(first, group, moves, sifted, vectors));
+            return settle(cells, sifted);
+        };
+        let sift = |sieve: &mut Sieve, gained: &[C], first: usize, sifted: &mut [Sifted]| {
+            sieve.absorb(gained);
+            if heaps.contains(&first) {
+                let groups = sifted.par_iter_mut().enumerate().with_max_len(1);
+                groups.for_each(|(group, sifted)| sieve.sift(first, group, moves, sifted, vectors));
+            }
+        };
+        if first == heaps.start {
+            sift(sieve, sieve.gained(cells), first, next);
         }
-        rayon::join(
-            || near.extend(cells, len, evidence, moves),
-            || distant.examine_in_parallel(heap + BLOCK, moves, next),
-        )
-        .0
+        std::mem::swap(sifted, next);
+        let gained = sieve.gained(cells).to_vec();
+        rayon::join(|| settle(cells, sifted), || sift(sieve, &gained, first + BLOCK, next)).0
     }
 }
 
@@ -185,31 +191,37 @@ fn symbols_worth_gathering(shares: &[f32]) -> usize {
 }
 
 impl Distant {
-    fn absorb<C: Cell>(&mut self, cells: &[C]) {
-        self.sieve.absorb(cells);
-        if let Some((lookback, symbols, _)) = &mut self.lookback {
-            symbols.absorb_into(lookback, cells);
+    /// Has `settle` go on with the block from heap `first`, and meanwhile gathers for the next among `heaps`.
+    fn beside<C: Cell, T: Send>(
+        &mut self,
+        cells: &mut Vec<C>,
+        first: usize,
+        heaps: &Range<usize>,
+        settle: impl FnOnce(&mut Vec<C>, &[Gathered]) -> T + Send,
+    ) -> T {
+        let [current, next] = &mut self.gathered;
+        if cells.len() > first {
+            return settle(cells, current);
         }
-    }
-
-    fn examine_in_parallel(&self, heap: usize, moves: &Moves, evidence: &mut Evidence) {
-        let sift = |(group, sifted)| self.sieve.sift(heap, group, moves, sifted, self.vectors);
-        let gather = |(group, gathered): (usize, &mut Gathered)| {
-            if let Some((lookback, _, symbol_bound)) = &self.lookback {
-                *gathered = before_gathering(*symbol_bound);
-                lookback.gather(heap + group * LANES, *symbol_bound, gathered);
-            }
+        self.symbols.absorb_into(&mut self.lookback, cells);
+        let gather = |first: usize, gathered: &mut [Gathered]| {
+            let groups = gathered.par_iter_mut().take((heaps.end - first) / LANES).enumerate();
+            groups.with_max_len(1).for_each(|(group, sets)| {
+                *sets = before_gathering(self.symbol_bound);
+                self.lookback.gather(first + group * LANES, |_| self.symbol_bound, sets);
+            });
         };
-        rayon::join(
-            || evidence.sifted.par_iter_mut().enumerate().with_max_len(1).for_each(sift),
-            || evidence.gathered.par_iter_mut().enumerate().with_max_len(1).for_each(gather),
-        );
+        if first == heaps.start {
+            gather(first, next);
+        }
+        std::mem::swap(current, next);
+        rayon::join(|| settle(cells, current), || gather(first + BLOCK, next)).0
     }
 }
 
 impl Near {
     /// Like [`Epoch::extend`], within one block.
-    fn extend<C: Cell>(&mut self, cells: &mut Vec<C>, len: usize, evidence: &Evidence, moves: &Moves) -> Option<usize> {
+    fn extend<C: Cell>(&mut self, cells: &mut Vec<C>, len: usize, evidence: Evidence, moves: &Moves) -> Option<usize> {
         self.vectors.run(
             #[inline(always)]
             || match self.common.as_ref().map(CommonOptions::words) {
@@ -225,19 +237,19 @@ impl Near {
         &mut self,
         cells: &mut Vec<C>,
         len: usize,
-        evidence: &Evidence,
+        (sifted, gathered): Evidence,
         moves: &Moves,
     ) -> Option<usize> {
         for heap in cells.len()..len {
             let place = (heap - self.first) % BLOCK;
             let absent = self.common.as_mut().and_then(|common| {
                 if place.is_multiple_of(LANES) {
-                    common.begin_group(cells, evidence.gathered.get(place / LANES));
+                    common.begin_group(cells, gathered.get(place / LANES));
                 }
                 common.least_absent::<C, W>(cells, place % LANES, moves)
             });
             let ceiling = absent.unwrap_or(usize::MAX).min(self.value_bound);
-            let value = self.first_absent_in_doubt(cells, ceiling, place, evidence, moves).unwrap_or(ceiling);
+            let value = self.first_absent_in_doubt(cells, ceiling, place, sifted, moves).unwrap_or(ceiling);
             if value == self.value_bound {
                 return Some(value);
             }
@@ -257,11 +269,11 @@ impl Near {
         cells: &[C],
         ceiling: usize,
         place: usize,
-        evidence: &Evidence,
+        sifted: &[Sifted],
         moves: &Moves,
     ) -> Option<usize> {
         for group in 0..=ceiling / 64 {
-            let mut known = evidence.sifted.get(group).map_or(0, |sifted| sifted.of_heap(place));
+            let mut known = sifted.get(group).map_or(0, |sifted| sifted.of_heap(place, ceiling - 64 * group));
             while known != u64::MAX {
                 let value = 64 * group + known.trailing_ones() as usize;
                 if value >= ceiling {

@@ -8,8 +8,8 @@
 //! - [`sieve`] shows, for 1,024 heaps at once, that most other values occur among the options.
 //! - A vector scan of the splits decides each value that is still in doubt.
 //!
-//! Where no sparse space helps, AVX-512 does better by filtering every split: see [`dense`].
-//! Other processors then scan by [`sliced_scan`].
+//! Where no sparse space helps, every value is sifted, and the scans go by [`sliced_scan`]. Once such
+//! values are in the hundreds, AVX2 does better by filtering every split: see [`dense`].
 //!
 //! Statistics of the table steer all this, and are renewed for each [`epoch`]. They decide only
 //! how fast a value is found, never what it is.
@@ -126,9 +126,8 @@ impl Splits {
         self.census.update(cells, &self.moves);
         let (first, census) = (cells.len(), &self.census);
         let heaps = first..first + (first / 4).next_multiple_of(BLOCK).min(LONGEST_EPOCH);
-        let filter = self.vectors.sum_filter().filter(|_| !census.is_sparse());
-        if let Some(dense) =
-            filter.and_then(|filter| DenseEpoch::plan(cells, heaps.clone(), census.value_bound(), filter))
+        if !census.is_sparse()
+            && let Some(dense) = DenseEpoch::plan(cells, heaps.clone(), census.value_bound(), self.vectors)
         {
             return Plan::Dense(dense);
         }

@@ -28,15 +28,23 @@ const SCARCITY: f32 = 6.0;
 
 /// For 64 successive values, which of them each heap of a block is known to have as an option.
 #[derive(Clone)]
-#[repr(align(64))]
-pub(super) struct Sifted([Row; 64]);
+#[repr(C, align(64))]
+pub(super) struct Sifted {
+    rows: [Row; 64],
+    /// For each heap, how many are known before the first that is not. That is all that most heaps read.
+    known_first: [u8; BLOCK],
+}
 
 impl Sifted {
-    pub(super) const NOTHING: Self = Self([[0; ROW_WORDS]; 64]);
+    pub(super) const NOTHING: Self = Self { rows: [[0; ROW_WORDS]; 64], known_first: [0; BLOCK] };
 
-    #[inline]
-    pub(super) fn of_heap(&self, place_in_block: usize) -> u64 {
-        self.0[place_in_block % 64][place_in_block / 64 % ROW_WORDS]
+    /// A bit for each value that a heap is known to have. Only the first `wanted` are to be trusted.
+    #[inline(always)]
+    pub(super) fn of_heap(&self, place_in_block: usize, wanted: usize) -> u64 {
+        match usize::from(self.known_first[place_in_block % BLOCK]) >= wanted.min(64) {
+            true => u64::MAX,
+            false => self.rows[place_in_block % 64][place_in_block / 64 % ROW_WORDS],
+        }
     }
 }
 
@@ -128,9 +136,13 @@ impl Sieve {
         self.targets.len() / 64
     }
 
-    /// Takes in the heaps that `cells` has gained.
-    pub(super) fn absorb<C: Cell>(&mut self, cells: &[C]) {
-        for (heap, cell) in cells.iter().enumerate().skip(self.next_to_absorb) {
+    /// The heaps that `cells` has gained since the last [`absorb`](Self::absorb).
+    pub(super) fn gained<'a, C>(&self, cells: &'a [C]) -> &'a [C] {
+        &cells[self.next_to_absorb..]
+    }
+
+    pub(super) fn absorb<C: Cell>(&mut self, gained: &[C]) {
+        for (heap, cell) in (self.next_to_absorb..).zip(gained) {
             let bit = heap + self.lead - self.first;
             if let Some(byte) = self.planes.get_mut(self.rank[cell.index()] * self.plane_bytes + bit / 8) {
                 *byte |= 1 << (bit % 8);
@@ -139,14 +151,14 @@ impl Sieve {
                 self.small_parts[cell.index()].push(heap);
             }
         }
-        self.next_to_absorb = cells.len();
+        self.next_to_absorb += gained.len();
     }
 
     /// Sifts the values from 64 × `group` on, for the block that begins at `heap`.
     pub(super) fn sift(&self, heap: usize, group: usize, moves: &Moves, sifted: &mut Sifted, vectors: Vectors) {
         let targets = &self.targets[64 * group..][..64];
         let mut progress = Vec::with_capacity(64);
-        for (index, (target, row)) in targets.iter().zip(&mut sifted.0).enumerate() {
+        for (index, (target, row)) in targets.iter().zip(&mut sifted.rows).enumerate() {
             *row = [target.decided; ROW_WORDS];
             let unmarked = (ROW_WORDS as u32 * target.decided.count_zeros()) as f32;
             progress.push(Progress { index, unmarked, unseen_splits: target.splits, marked: 0.0, expected: 0.0 });
@@ -169,7 +181,7 @@ impl Sieve {
                     let parts = self.parts_worth(value ^ other, rank, heap, moves);
                     let parts = &parts[parts.len().min(skipped)..parts.len().min(taken)];
                     if !parts.is_empty() {
-                        let (row, origin) = (&mut sifted.0[progress.index], heap + self.lead - self.first);
+                        let (row, origin) = (&mut sifted.rows[progress.index], heap + self.lead - self.first);
                         let unmarked = vectors.mark_shifted(row, plane, origin, parts, &moves.splitting);
                         progress.record(
                             unmarked as f32,
@@ -185,7 +197,12 @@ impl Sieve {
         }
         vectors.run(
             #[inline(always)]
-            || transpose(&mut sifted.0),
+            || {
+                transpose(&mut sifted.rows);
+                for (place, known) in sifted.known_first.iter_mut().enumerate() {
+                    *known = sifted.rows[place % 64][place / 64].trailing_ones() as u8;
+                }
+            },
         );
     }
 
