@@ -1,5 +1,5 @@
-//! Grundy tables on one thread, beside the plain scalar loop that a textbook would give, and a sweep of
-//! subtraction sets. `ogsolve.py` measures octal games against another solver.
+//! Grundy tables on one thread, beside the plain scalar loop that a textbook would give; how their
+//! time grows; and a sweep of subtraction sets. `ogsolve.py` measures octal games against another solver.
 
 mod harness;
 
@@ -7,6 +7,21 @@ use nimlab::survey::{Survey, Sweep};
 use nimlab::{GrundyTable, Job};
 
 const RUNS: usize = 9;
+
+/// A game for each method, and the shorter of its two tables.
+const GROWING: [(&str, u64); 11] = [
+    ("0.[3]", 200_000),
+    ("0.[330]", 200_000),
+    ("allbut:100000", 200_000),
+    ("subtract:1,5,1000", 200_000),
+    ("subtract:primes", 200_000),
+    ("subtract:squares", 100_000),
+    ("fibonacci", 100_000),
+    ("0.6", 100_000),
+    ("0.06", 13_000),
+    ("lasker", 10_000),
+    ("0.F6", 1_000),
+];
 
 /// Marks each option's value with the heap's number, and takes the least value without that mark.
 fn plain(last: usize, mark_options: impl Fn(&[u32], &mut [u32], u32)) -> Vec<u32> {
@@ -31,6 +46,23 @@ fn squares(values: &[u32], marks: &mut [u32], heap: u32) {
     for root in 1..=values.len().isqrt() {
         marks[values[values.len() - root * root] as usize] = heap;
     }
+}
+
+/// Marks the options of a subtraction game.
+fn taking(amounts: &[usize], values: &[u32], marks: &mut [u32], heap: u32) {
+    for left in amounts.iter().map_while(|&amount| values.len().checked_sub(amount)) {
+        marks[values[left] as usize] = heap;
+    }
+}
+
+/// How the time grows from `last` heaps to ten times as many.
+fn growth(name: &str, last: u64) {
+    let game = name.parse().expect("the game exists");
+    let table = |last| GrundyTable::compute(&game, last, &Job::new()).expect("it is within limits");
+    let [short, long] = harness::side_by_side(3, [&mut || table(last), &mut || table(10 * last)]);
+    assert!((0..=last).all(|heap| short.result.get(heap) == long.result.get(heap)), "{name}: the tables differ");
+    let (short, long) = (short.seconds, long.seconds);
+    println!("{name} to {}: {long:.3} s, {:.0} times as long as a tenth of that", 10 * last, long / short);
 }
 
 fn compare(name: &str, last: usize, mark_options: impl Fn(&[u32], &mut [u32], u32) + Copy) {
@@ -69,6 +101,9 @@ fn main() {
         [50, 100].into_iter().for_each(sweep);
         compare("lasker", 100_000, lasker);
         compare("subtract:squares", 1_000_000, squares);
+        let primes: Vec<_> = primal::Primes::all().take_while(|&prime| prime <= 100_000).collect();
+        compare("subtract:primes", 100_000, |values, marks, heap| taking(&primes, values, marks, heap));
+        GROWING.into_iter().for_each(|(name, last)| growth(name, last));
     });
     for (runs, line) in
         [(20, "grundy --variant lasker --max 200"), (3, "pattern --all-subtract 3 --up-to 100 --format csv")]

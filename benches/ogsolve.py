@@ -31,13 +31,15 @@ class Work:
     floor: float
     likely_best: str
     """ogsolve's method to try first. The others are stopped once they are slower."""
+    shared_floor: float = 0
+    """The floor on two threads."""
 
 
 WORKS = (
-    Work("0.6", 2**20, 8, "rcs"),
+    Work("0.6", 2**20, 8, "rcs", 17),
     Work("0.376", None, 25, "rcs"),
-    Work("0.007", 2**17, 3, "rc"),
-    Work("0.06", 2**17, 2, "naive"),
+    Work("0.007", 2**17, 3, "rc", 7),
+    Work("0.06", 2**17, 2, "naive", 6.5),
     Work("0.16", None, 1.5, "rcs"),
     Work("0.56", None, 1.5, "rcs"),
     Work("0.127", None, 1.5, "rc2s"),
@@ -113,14 +115,15 @@ def compare(nimlab: Path, peer: Path, work: Work) -> tuple[float, bool]:
     if not agree or answer != shared_answer:
         sys.exit(f"{work.code}: the answers differ\n{answer}\n{shared_answer}\n{output}")
     name = f"{work.code} to " + (f"{work.last:,}" if work.last else "its proof")
-    return theirs, report(name, f"{theirs:.3f} ({method})", theirs, (ours, shared), work.floor)
+    return theirs, report(name, f"{theirs:.3f} ({method})", theirs, (ours, shared), (work.floor, work.shared_floor))
 
 
-def report(name: str, peer: str, theirs: float, times: tuple[float, float], floor: float) -> bool:
-    ours, shared = times
-    figures = f"{ours:.3f} | {theirs / ours:.1f}× | {floor}× | {shared:.3f} | {ours / shared:.2f}×"
+def report(name: str, peer: str, theirs: float, times: tuple[float, float], floors: tuple[float, float]) -> bool:
+    """The times and the floors are for one thread and for two."""
+    runs = list(zip(times, floors, strict=True))
+    figures = " | ".join(f"{ours:.3f} | {theirs / ours:.1f}× | {floor}×" for ours, floor in runs)
     print(f"| {name} | {peer} | {figures} |", flush=True)
-    return theirs / ours >= floor
+    return all(theirs / ours >= floor for ours, floor in runs)
 
 
 def main() -> None:
@@ -130,14 +133,14 @@ def main() -> None:
     parser.add_argument("codes", nargs="*", help="measure only these games")
     options = parser.parse_args()
     nimlab, peer = options.nimlab or build_nimlab(), options.peer or install_peer()
-    print("| Work | ogsolve, s | nimlab, s | Ratio | Floor | Two threads, s | Gain |\n|---|---|---|---|---|---|---|")
+    print("| Work | ogsolve, s | One thread, s | Ratio | Floor | Two threads, s | Ratio | Floor |\n" + "|---" * 8 + "|")
     reached = []
     for work in (work for work in WORKS if work.code in options.codes or not options.codes):
         theirs, passed = compare(nimlab, peer, work)
         reached.append(passed)
         if work.code == "0.6":
             times = run_nimlab(nimlab, "grundy", work.last, 1)[0], run_nimlab(nimlab, "grundy", work.last, 2)[0]
-            reached.append(report(f"Grundy's game to {work.last:,}", "as for 0.6", theirs, times, 10))
+            reached.append(report(f"Grundy's game to {work.last:,}", "as for 0.6", theirs, times, (10, 0)))
     if not all(reached):
         sys.exit("a ratio is below its floor")
 
