@@ -1,6 +1,6 @@
 //! The values that a large set lacks, found in a few steps however many it has.
 
-/// Each level has a bit for each word of the level below, which is set where that word is full.
+/// Each level has a bit for each word of the level below, which is set once a search has found that word full.
 /// A value is below 2³², so the last level never fills.
 const LEVELS: usize = 6;
 
@@ -15,22 +15,7 @@ pub(super) struct Gaps {
 impl Gaps {
     #[inline(always)]
     pub(super) fn fill(&mut self, value: usize) {
-        match self.levels[0].get_mut(value / 64) {
-            Some(word) if *word != !(1 << (value % 64)) => *word |= 1 << (value % 64),
-            _ => self.fill_levels(value),
-        }
-    }
-
-    #[cold]
-    fn fill_levels(&mut self, mut bit: usize) {
-        for words in &mut self.levels {
-            words.resize(words.len().max(bit / 64 + 1), 0);
-            words[bit / 64] |= 1 << (bit % 64);
-            if words[bit / 64] != u64::MAX {
-                return;
-            }
-            bit /= 64;
-        }
+        self.set(0, value);
     }
 
     /// Undoes [`fill`](Self::fill).
@@ -38,7 +23,7 @@ impl Gaps {
     pub(super) fn open(&mut self, mut bit: usize) {
         self.floor = self.floor.min(bit);
         for words in &mut self.levels {
-            let word = &mut words[bit / 64];
+            let Some(word) = words.get_mut(bit / 64) else { return };
             if std::mem::replace(word, *word & !(1 << (bit % 64))) != u64::MAX {
                 return;
             }
@@ -64,10 +49,26 @@ impl Gaps {
         (clear != 0).then(|| bit + clear.trailing_zeros() as usize)
     }
 
-    fn first_in_later_word(&self, level: usize, bit: usize) -> usize {
-        let next = bit / 64 + 1;
-        let word = self.first_in_word(level + 1, next).unwrap_or_else(|| self.first_in_later_word(level + 1, next));
-        self.first_in_word(level, 64 * word).expect("that word is not full")
+    fn first_in_later_word(&mut self, level: usize, mut bit: usize) -> usize {
+        loop {
+            if self.levels[level][bit / 64] == u64::MAX {
+                self.set(level + 1, bit / 64);
+            }
+            let next = bit / 64 + 1;
+            bit = 64 * self.first_in_word(level + 1, next).unwrap_or_else(|| self.first_in_later_word(level + 1, next));
+            if let Some(found) = self.first_in_word(level, bit) {
+                return found;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, level: usize, bit: usize) {
+        let words = &mut self.levels[level];
+        if words.len() <= bit / 64 {
+            words.resize(bit / 64 + 1, 0);
+        }
+        words[bit / 64] |= 1 << (bit % 64);
     }
 }
 

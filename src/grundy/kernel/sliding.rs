@@ -5,7 +5,7 @@
 //! be split as well, a vector scan looks for a split worth the candidate, and if there is one the
 //! next absent value takes its place.
 //!
-//! A code's repeating digits give a heap all the options that they gave one cycle earlier, so those
+//! Repeating digits that are no range give a heap all the options that they gave one cycle earlier, so those
 //! are never lost, and need a set for each place in the cycle but no counts.
 
 use super::Kernel;
@@ -81,13 +81,16 @@ impl Sliding {
     /// None where splits, not ranges, make most of the options.
     pub(super) fn for_code(code: &Code, vectors: Vectors) -> Option<Self> {
         let takes_any = matches!(code.cycle(), [2 | 3]);
-        let first_cycle = (code.head().len()..).take(code.cycle().len());
+        let mut ranges = ranges_of(&code.amounts_leaving(1).collect::<Vec<_>>());
+        ranges.extend(takes_any.then_some((code.head().len(), ENDLESS)));
+        let cycle = if takes_any { 0 } else { code.cycle().len() };
+        let first_cycle = (code.head().len()..).take(cycle);
         (code.most_parts() <= 1 + usize::from(takes_any)).then(|| Self {
             clearing: Clearing::ByCode(code.clone()),
             repeating_amounts: first_cycle.filter(|&amount| code.allows(amount as u64, 1)).collect(),
-            carried: vec![Gaps::default(); code.cycle().len()],
+            carried: vec![Gaps::default(); cycle],
             split_amounts: code.amounts_leaving(2).map(|amount| amount as usize).collect(),
-            ..Self::new(ranges_of(&code.amounts_leaving(1).collect::<Vec<_>>()), vectors)
+            ..Self::new(ranges, vectors)
         })
     }
 
@@ -167,7 +170,7 @@ impl Kernel for Sliding {
     fn limit(&self) -> u64 {
         match self.carried.len() {
             0 if self.ranges.last().is_none_or(|range| range.1 != ENDLESS) => 1_000_000_000,
-            0 | 1 => 200_000_000,
+            0 => 200_000_000,
             _ => 10_000_000,
         }
     }
