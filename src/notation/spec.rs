@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
-use crate::rules::{Convention, Game, Source};
+use crate::error::{Error, ErrorKind, Result};
+use crate::rules::{Convention, Dialect, Game, Source};
 use crate::text::quoted;
 
 /// All that is needed to set the same game up again elsewhere. Flatten it into a document.
@@ -30,13 +30,23 @@ impl GameSpec {
     }
 
     pub(crate) fn game(&self) -> Result<Game> {
+        self.read_with(Ok)
+    }
+
+    /// What `read` makes of the game. A file does not say in which [`Dialect`] its own rules were played, so
+    /// those that fail as exact rules are tried as plain Lua.
+    pub(crate) fn read_with<T>(&self, read: impl Fn(Game) -> Result<T>) -> Result<T> {
         if self.rules_omitted {
             let name = quoted(&self.variant);
             return Err(Error::input(format!(
                 "the game {name} was defined by a program, and its rules are not in the file"
             )));
         }
-        let game = self.rules.as_ref().map_or_else(|| self.variant.parse(), Source::stored_game)?;
-        Ok(game.with_convention(self.convention))
+        let read = |game: Result<Game>| read(game?.with_convention(self.convention));
+        let Some(rules) = &self.rules else { return read(self.variant.parse()) };
+        read(rules.stored_game(Dialect::Exact)).or_else(|refusal| {
+            let plain = read(rules.stored_game(Dialect::Plain));
+            plain.map_err(|error| if error.kind() == ErrorKind::Interrupted { error } else { refusal })
+        })
     }
 }

@@ -8,6 +8,9 @@ const TAKE_ANY: &str = "for left = 0, n - 1 do leave(left) end";
 
 /// The rules as text, for so many piles if they are coupled. Else why there is none.
 pub(super) fn source_of(game: &Game, piles: usize) -> Result<Source, String> {
+    if game.is_plain_lua() {
+        return Err("these stored rules rest on Lua's own rounding, which no formula has".into());
+    }
     if let Some(source) = game.source() {
         return Ok(source.clone());
     }

@@ -15,7 +15,7 @@ use crate::error::{Error, Limit, Result};
 use crate::job::Job;
 use crate::notation::sheet::LARGEST_TYPED_FILE;
 use crate::notation::{GameSpec, decode, parse_pile};
-use crate::rules::{Move, Position};
+use crate::rules::{Game, Move, Position};
 use crate::solver::Verdict;
 use crate::store::{self, Format};
 use crate::text::{grouped, printable, quoted, shortened};
@@ -120,6 +120,27 @@ fn one_a_line(items: &[impl Serialize]) -> String {
 }
 
 impl Document {
+    /// Checks every move against the rules, and then the ending.
+    fn replayed(&self, game: Game, job: &Job) -> Result<Record> {
+        let start: Position = self.start.parse().map_err(|error: Error| error.at("the start"))?;
+        game.admit(&start, job).map_err(|error| error.at("the start"))?;
+
+        let mut record = Record::new(game, start, self.players.each_ref().map(|player| player.name.clone()));
+        for (index, stored) in self.moves.iter().enumerate() {
+            job.check()?;
+            let pushed = checked_move(&record, stored).and_then(|chosen| record.push_within_limits(chosen));
+            pushed.map_err(|error| error.at(format!("move {}", index + 1)))?;
+        }
+        if let (Ending::Unfinished, Some(cause)) = (record.ending(), &self.ending.cause) {
+            record.forfeit(cause);
+        }
+        record.game.fault()?;
+        if self.ending != StoredEnding::of(&record) {
+            return Err(Error::input("its ending is not the one that its moves lead to, so it was edited"));
+        }
+        Ok(record)
+    }
+
     /// Covers the contents and not their layout, so a file survives being reformatted.
     fn checksum(&self) -> String {
         format!("{:08x}", crc32fast::hash(compact(self).as_bytes()))
@@ -194,23 +215,7 @@ impl SavedGame {
         let heading: Heading = serde_json::from_str(text).map_err(damaged)?;
         FORMAT.version_of(&json!({"format": heading.format, "version": heading.version}))?;
         let document: Document = serde_json::from_str(text).map_err(damaged)?;
-        let game = document.game.game()?;
-        let start: Position = document.start.parse().map_err(|error: Error| error.at("the start"))?;
-        game.admit(&start, job).map_err(|error| error.at("the start"))?;
-
-        let mut record = Record::new(game, start, document.players.each_ref().map(|player| player.name.clone()));
-        for (index, stored) in document.moves.iter().enumerate() {
-            job.check()?;
-            let pushed = checked_move(&record, stored).and_then(|chosen| record.push_within_limits(chosen));
-            pushed.map_err(|error| error.at(format!("move {}", index + 1)))?;
-        }
-        if let (Ending::Unfinished, Some(cause)) = (record.ending(), &document.ending.cause) {
-            record.forfeit(cause);
-        }
-        record.game.fault()?;
-        if document.ending != StoredEnding::of(&record) {
-            return Err(Error::input("its ending is not the one that its moves lead to, so it was edited"));
-        }
+        let mut record = document.game.read_with(|game| document.replayed(game, job))?;
         if document.checksum != document.checksum() {
             return Err(Error::input(
                 "it was edited after it was saved: its checksum does not match. Restore it, or type the game as a position a line",

@@ -4,7 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::pile_rules::PLAIN_STATE_EXAMPLE;
-use super::{About, Flow, GO_ON, Move, MoveKind, Pile, PileRules, Position, PositionRules, Rules, Source, Whole};
+use super::{
+    About, Dialect, Flow, GO_ON, Move, MoveKind, Pile, PileRules, Position, PositionRules, Rules, Source, Whole,
+};
 use crate::error::Result;
 use crate::job::Job;
 use crate::rng::Rng;
@@ -90,7 +92,7 @@ pub struct Game {
     family: Family,
     convention: Convention,
     about: Arc<About>,
-    source: Option<Arc<Source>>,
+    source: Option<Arc<(Source, Dialect)>>,
     /// Whether parsing its name gives this game.
     is_named: bool,
 }
@@ -120,13 +122,18 @@ impl Game {
         self.is_named
     }
 
-    pub(super) fn defined_by(self, source: Source) -> Self {
-        Self { source: Some(Arc::new(source)), ..self.unnamed() }
+    pub(super) fn defined_by(self, source: Source, dialect: Dialect) -> Self {
+        Self { source: Some(Arc::new((source, dialect))), ..self.unnamed() }
     }
 
     /// The text of the rules, where they are the user's own.
     pub fn source(&self) -> Option<&Source> {
-        self.source.as_deref()
+        self.source.as_deref().map(|own| &own.0)
+    }
+
+    #[cfg(feature = "lua")]
+    pub(crate) fn is_plain_lua(&self) -> bool {
+        self.source.as_deref().is_some_and(|own| own.1 == Dialect::Plain)
     }
 
     /// The same game under a name of its own, as Kayles is for 0.77.

@@ -37,6 +37,16 @@ pub enum Source {
     },
 }
 
+/// How the Lua of a [`Source`] is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    /// Arithmetic is exact, or an error.
+    Exact,
+    /// Lua as it is, with floats and integers that wrap. The first release stored games by such rules, and
+    /// nothing else is read this way.
+    Plain,
+}
+
 /// Users' own rules. Each of these is an error in a build without the feature `lua`.
 impl Game {
     /// k counters may be taken from a pile of n where the condition holds.
@@ -78,14 +88,14 @@ impl Source {
     pub fn game(&self) -> Result<Game> {
         self.check_length()?;
         self.refuse_misleading_conditions()?;
-        self.stored_game()
+        self.stored_game(Dialect::Exact)
     }
 
     /// Like [`game`](Self::game), for rules that games were played by. Those meant what Lua makes of them,
     /// even where their author meant something else.
-    pub(crate) fn stored_game(&self) -> Result<Game> {
+    pub(crate) fn stored_game(&self, dialect: Dialect) -> Result<Game> {
         self.check_length()?;
-        Ok(self.compile()?.defined_by(self.clone()))
+        Ok(self.compile(dialect)?.defined_by(self.clone(), dialect))
     }
 
     fn check_length(&self) -> Result<()> {
@@ -112,7 +122,7 @@ impl Source {
 
 #[cfg(not(feature = "lua"))]
 impl Source {
-    fn compile(&self) -> Result<Game> {
+    fn compile(&self, _: Dialect) -> Result<Game> {
         Err(Error::input("this build of nimlab cannot run rules of your own; build it with the `lua` feature"))
     }
 

@@ -9,7 +9,7 @@ use super::{STEPS_A_SAMPLED_OPTION, STEPS_TO_ADMIT, WORK_A_STEP, expand_each, wi
 use crate::error::{Error, Limit, Result};
 use crate::job::Job;
 use crate::rules::pile_rules::taken_to_leave;
-use crate::rules::{About, Flow, GO_ON, Leaves, MoveKind, Pile, PileRules, refuse_state};
+use crate::rules::{About, Dialect, Flow, GO_ON, Leaves, MoveKind, Pile, PileRules, refuse_state};
 use crate::text::{grouped, listed, shortened};
 
 /// A table this long takes 5 billion tests, and up to 625 MB for their results.
@@ -30,9 +30,10 @@ struct Condition {
 }
 
 impl Condition {
-    fn new(kind: Kind, text: &str) -> Result<Self> {
+    fn new(kind: Kind, text: &str, dialect: Dialect) -> Result<Self> {
         let rows = (0..=LAST_HEAP).map(|_| OnceLock::new()).collect();
-        Ok(Self { kind, text: text.trim().to_owned(), line: Line::new(kind, text)?, rows })
+        let line = if dialect == Dialect::Exact { Line::new(kind, text) } else { Line::plain(kind, text) }?;
+        Ok(Self { kind, text: text.trim().to_owned(), line, rows })
     }
 
     fn expand(&self, size: u64, job: &Job) -> Result<&Row> {
@@ -61,9 +62,9 @@ pub(crate) struct Conditions {
 }
 
 impl Conditions {
-    pub(super) fn new(take: Option<&str>, split: Option<&str>) -> Result<Self> {
+    pub(super) fn new(take: Option<&str>, split: Option<&str>, dialect: Dialect) -> Result<Self> {
         let conditions: Arc<[_]> =
-            Kind::given(take, split).map(|(kind, text)| Condition::new(kind, text)).collect::<Result<_>>()?;
+            Kind::given(take, split).map(|(kind, text)| Condition::new(kind, text, dialect)).collect::<Result<_>>()?;
         if conditions.is_empty() {
             return Err(Error::input("these rules have neither a `take` nor a `split` condition"));
         }

@@ -21,8 +21,11 @@ impl Kind {
     }
 
     pub(super) fn parse(self, text: &str) -> Result<Tree> {
-        let names: &[&str] = if self == Self::Take { &["n", "k"] } else { &["n", "a", "b"] };
-        parse_line(&format!("the {} rule", self.name()), text, names)
+        parse_line(&format!("the {} rule", self.name()), text, self.parameters())
+    }
+
+    fn parameters(self) -> &'static [&'static str] {
+        if self == Self::Take { &["n", "k"] } else { &["n", "a", "b"] }
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -104,6 +107,10 @@ impl Line {
         let tree = kind.parse(text)?;
         let rule = lower_line(&tree)?.ok();
         Ok(Self { lua: LuaLine::new(&tree)?, compiled: with_deep_stack(|| rule.as_ref().and_then(RowRule::new))? })
+    }
+
+    pub(super) fn plain(kind: Kind, text: &str) -> Result<Self> {
+        Ok(Self { lua: LuaLine::plain(text, kind.parameters())?, compiled: None })
     }
 
     /// Tests `count` amounts from `first` on, for a pile of `size`.

@@ -28,9 +28,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 pub(crate) use conditions::Conditions;
+use moves_function::MovesFunction;
 pub(crate) use program::Script;
 
-use super::{Game, Pile, Source};
+use super::{Dialect, Game, Pile, Source};
 use crate::error::{ErrorKind, Result};
 
 /// The steps, a few seconds' worth, that go into a pile when nobody has asked for a table.
@@ -41,18 +42,24 @@ const STEPS_A_SAMPLED_OPTION: u64 = 2_000;
 const WORK_A_STEP: u64 = 3;
 
 impl Source {
-    pub(super) fn compile(&self) -> Result<Game> {
-        match self {
-            Self::Conditions { take, split } => Conditions::new(take.as_deref(), split.as_deref()).map(Game::of),
+    pub(super) fn compile(&self, dialect: Dialect) -> Result<Game> {
+        let moves = match self {
+            Self::Conditions { take, split } => {
+                return Conditions::new(take.as_deref(), split.as_deref(), dialect).map(Game::of);
+            }
+            Self::Script { name, text } if dialect == Dialect::Plain => {
+                MovesFunction { script: lua::LuaScript::plain(name, text)?, tape: None }
+            }
             Self::Script { name, text } => {
                 let tree = lua::parse_script(name, text)?;
                 let script = lua::LuaScript::new(&tree)?;
-                match script.coupled {
-                    Some(_) => Ok(positions::PositionScript::new(tree, script).into_game()),
-                    None => Script::new(&tree, script).map(Game::of),
+                if script.coupled.is_some() {
+                    return Ok(positions::PositionScript::new(tree, script).into_game());
                 }
+                MovesFunction::new(&tree, script)?
             }
-        }
+        };
+        Ok(Game::of(Script::new(moves)))
     }
 
     pub(super) fn refuse_misleading_conditions(&self) -> Result<()> {

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::exploration::{Exploration, PILES_A_BATCH, Store};
 use super::listing::Listing;
-use super::lua::{LuaScript, Terms};
+use super::lua::Terms;
 use super::moves_function::MovesFunction;
-use super::syntax::Tree;
 use super::{STEPS_A_SAMPLED_OPTION, STEPS_TO_ADMIT, WORK_A_STEP, pile_name, within_allowance};
 use crate::error::{Error, Limit, Result};
 use crate::job::Job;
@@ -24,8 +23,8 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    pub(super) fn new(tree: &Tree, script: LuaScript) -> Result<Self> {
-        Ok(Self { moves: Arc::new(MovesFunction::new(tree, script)?), store: Arc::default() })
+    pub(super) fn new(moves: MovesFunction) -> Self {
+        Self { moves: Arc::new(moves), store: Arc::default() }
     }
 
     fn explore(&self, roots: Vec<Pile>, most_steps: u64, job: &Job) -> Result<()> {

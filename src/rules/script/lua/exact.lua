@@ -104,5 +104,5 @@ function type(x)
   local kind = raw_type(x)
   return kind == "userdata" and "number" or kind
 end
-abs, max, min = math.abs, math.max, math.min
+abs = math.abs
 return guards

@@ -4,7 +4,7 @@ use mlua::{Lua, Value};
 
 use super::errors::raise;
 use super::meter::Meter;
-use super::numbers::described;
+use super::numbers::{described, whole_of};
 use crate::error::Error;
 use crate::rules::number_theory::{digits, divisors, prime_factors};
 use crate::rules::script::library::Builtin;
@@ -13,10 +13,10 @@ use crate::rules::script::library::Builtin;
 const STEPS_A_CALL: u64 = 10;
 
 fn at_least(function: &str, value: &Value, least: i64) -> mlua::Result<i64> {
-    let need = match *value {
-        Value::Integer(whole) if whole >= least => return Ok(whole),
-        Value::Integer(_) => format!("at least {least}"),
-        _ => "a whole number below 2^63".into(),
+    let need = match whole_of(value) {
+        Some(whole) if whole >= least => return Ok(whole),
+        Some(_) => format!("at least {least}"),
+        None => "a whole number below 2^63".into(),
     };
     raise(Error::input(format!("`{function}` was given {} and needs {need}", described(value))))
 }

@@ -1,5 +1,9 @@
 //! Writes a tree out as Lua again, with the guards of `exact.lua` and with everything on its own line.
+//!
+//! A guard is a call, which costs ten times what it guards. So arithmetic that cannot overflow on small whole
+//! numbers is written twice: as it is, for when all its variables are such numbers, and else with the guards.
 
+use crate::rules::Dialect;
 use crate::rules::script::syntax::{Action, Expression, Form, Function, OWN_PREFIX, Statement, Tree, VariableId};
 
 /// The operators that could wrap, round or shift away, each with its guard.
@@ -14,16 +18,28 @@ const GUARDED: [(&str, &str); 8] = [
     (">>", "shift_right"),
 ];
 const OTHER_GUARDS: [&str; 5] = ["keep", "range", "key", "text", "numeral"];
+/// In a one-line rule, whole numbers up to this are small. One test does for the pile and all its amounts.
+pub(super) const SMALL_IN_A_LINE: u64 = 1 << 20;
+/// In a script they are the keys of a table, since looking a value up is the quickest test of its type too.
+const SMALL_IN_A_SCRIPT: u64 = 1 << 15;
 
 /// Lua that is ready to run.
 pub(super) struct Guarded {
-    /// A chunk that takes the table of guards, and returns a function.
+    /// A chunk that takes the table of guards and that of the small numbers, and returns a function.
     pub(super) text: String,
     /// In bytes, the longest text in quotes.
     pub(super) longest_text: usize,
+    /// The largest number that the table of small ones must have.
+    pub(super) listed_small: usize,
+    pub(super) dialect: Dialect,
 }
 
 impl Guarded {
+    /// A function as it is spelled, with no guards.
+    pub(super) fn plain(function: String) -> Self {
+        Self { text: format!("return {function}"), longest_text: 0, listed_small: 0, dialect: Dialect::Plain }
+    }
+
     /// The function runs the script.
     pub(super) fn script(tree: &Tree) -> Self {
         Writer::chunk(tree, |writer| writer.function(&tree.functions[0]))
@@ -31,15 +47,30 @@ impl Guarded {
 
     /// The function is a one-line rule between two pieces of Lua, of which the first has no line break.
     /// Arithmetic on the pile alone is done once, and kept in the table `kept` of nimlab's.
+    /// Its `small` says whether the pile is.
     pub(super) fn line(tree: &Tree, before: &str, after: &str) -> Self {
         Writer::chunk(tree, |writer| {
+            // A function of the rule's own has other variables.
+            writer.route = if tree.functions.len() == 1 { Route::ByPile } else { Route::Guarded };
             writer.pile = tree.functions[0].parameters.first().copied();
             writer.put(before).expression(tree.expression()).put(after)
         })
     }
 }
 
+/// How arithmetic is being written.
+#[derive(Clone, Copy, PartialEq)]
+enum Route {
+    /// Twice, after a test of each variable.
+    ByVariables,
+    /// Twice, after the test of the pile.
+    ByPile,
+    Bare,
+    Guarded,
+}
+
 struct Writer<'a> {
+    route: Route,
     tree: &'a Tree,
     written: Guarded,
     line: usize,
@@ -51,9 +82,19 @@ fn integer(expression: &Expression) -> Option<i64> {
     if let Form::Number(value, _) = expression.form { value.integer() } else { None }
 }
 
+fn guard_of(expression: &Expression) -> Option<&'static str> {
+    match &expression.form {
+        Form::Binary("//", _, right) if integer(right).is_some() => None,
+        Form::Binary(operator, ..) => GUARDED.iter().find(|guarded| guarded.0 == *operator).map(|guarded| guarded.1),
+        _ => None,
+    }
+}
+
 impl<'a> Writer<'a> {
     fn chunk(tree: &'a Tree, function: impl FnOnce(&mut Self) -> &mut Self) -> Guarded {
-        let mut writer = Self { tree, written: Guarded { text: String::new(), longest_text: 0 }, line: 1, pile: None };
+        let text = format!("local {OWN_PREFIX}small = select(2, ...);");
+        let written = Guarded { text, longest_text: 0, listed_small: 0, dialect: Dialect::Exact };
+        let mut writer = Self { route: Route::ByVariables, tree, written, line: 1, pile: None };
         for guard in GUARDED.iter().map(|guarded| guarded.1).chain(OTHER_GUARDS) {
             writer.put(&format!("local {OWN_PREFIX}{guard} = (...).{guard};"));
         }
@@ -161,7 +202,58 @@ impl<'a> Writer<'a> {
         if matches!(key.form, Form::Text(_)) || integer(key).is_some() {
             return self.put("[").expression(key).put("]");
         }
-        self.put("[").guard("key").expression(key).put(") ]")
+        let guarded = |writer: &mut Self| _ = writer.guard("key").expression(key).put(")");
+        if !self.put("[").twice(key, guarded) {
+            guarded(self);
+        }
+        self.put("]")
+    }
+
+    /// How far from 0 this and each part of it can be while its variables, which are noted, are small. None where
+    /// that could overflow, and for all but arithmetic on `line` that keeps numbers whole.
+    fn reach_when_small(&self, expression: &Expression, line: usize, variables: &mut Vec<VariableId>) -> Option<i64> {
+        let mut of = |part| self.reach_when_small(part, line, variables);
+        match &expression.form {
+            _ if expression.line != line => None,
+            Form::Number(value, _) => value.integer(),
+            Form::Brackets(inner) | Form::Unary("-", inner) => of(inner),
+            Form::Binary("+" | "-", left, right) => of(left)?.checked_add(of(right)?),
+            Form::Binary("*", left, right) => of(left)?.checked_mul(of(right)?),
+            Form::Binary("//", left, right) => of(right).and(of(left)),
+            Form::Binary("%", left, right) => of(left).and(of(right)),
+            Form::Variable(id) if self.route == Route::ByPile => {
+                self.tree.variables[*id].owner.map(|_| SMALL_IN_A_LINE as i64)
+            }
+            Form::Variable(id) => {
+                variables.extend(Some(*id).filter(|id| !variables.contains(id)));
+                Some(SMALL_IN_A_SCRIPT as i64)
+            }
+            _ => None,
+        }
+    }
+
+    /// Writes the expression bare for small numbers and then `guarded`, if it is of that kind.
+    fn twice(&mut self, expression: &Expression, guarded: impl FnOnce(&mut Self)) -> bool {
+        let (route, mut variables) = (self.route, Vec::new());
+        if matches!(route, Route::Bare | Route::Guarded)
+            || self.reach_when_small(expression, expression.line, &mut variables).is_none()
+        {
+            return false;
+        }
+        self.reach(expression.line).put(&if route == Route::ByPile {
+            format!("({OWN_PREFIX}small and")
+        } else {
+            "(".into()
+        });
+        for variable in variables {
+            self.put(&format!("{OWN_PREFIX}small[")).names(&[variable]).put("] and");
+            self.written.listed_small = SMALL_IN_A_SCRIPT as usize;
+        }
+        self.route = Route::Bare;
+        self.expression(expression).put("or").route = Route::Guarded;
+        guarded(self);
+        self.put(")").route = route;
+        true
     }
 
     /// Whether this is arithmetic on constants, `math` and the pile.
@@ -185,7 +277,12 @@ impl<'a> Writer<'a> {
 
     /// Brackets are in the tree, so none need be added.
     fn expression(&mut self, expression: &Expression) -> &mut Self {
+        if guard_of(expression).is_some() && self.twice(expression, |writer| _ = writer.expression(expression)) {
+            return self;
+        }
+        let is_bare = self.route == Route::Bare;
         if self.pile.is_some()
+            && !is_bare
             && matches!(expression.form, Form::Call(..) | Form::Binary(..))
             && self.is_fixed(expression)
         {
@@ -224,18 +321,15 @@ impl<'a> Writer<'a> {
                 })
                 .put("}"),
             Form::Brackets(inner) => self.put("(").expression(inner).put(")"),
-            Form::Unary("-", operand) if integer(operand).is_none() => {
+            Form::Unary("-", operand) if integer(operand).is_none() && !is_bare => {
                 self.guard("subtract").put("0,").expression(operand).put(")")
             }
             Form::Unary(operator, operand) => self.put(operator).expression(operand),
             Form::Binary("..", left, right) => self.guard("text").expression(left).put("..").expression(right).put(")"),
-            Form::Binary(operator, left, right) => {
-                let is_safe = *operator == "//" && integer(right).is_some();
-                match GUARDED.iter().find(|guarded| guarded.0 == *operator && !is_safe) {
-                    Some((_, guard)) => self.guard(guard).list([&**left, &**right]).put(")"),
-                    None => self.expression(left).reach(expression.line).put(operator).expression(right),
-                }
-            }
+            Form::Binary(operator, left, right) => match guard_of(expression).filter(|_| !is_bare) {
+                Some(guard) => self.guard(guard).list([&**left, &**right]).put(")"),
+                None => self.expression(left).reach(expression.line).put(operator).expression(right),
+            },
         }
     }
 }

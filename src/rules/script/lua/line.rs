@@ -3,22 +3,34 @@
 use mlua::{Function, Lua, Value};
 
 use super::errors::raise;
-use super::guarded::Guarded;
+use super::guarded::{Guarded, SMALL_IN_A_LINE};
+use super::meter::Meter;
 use super::numbers::described;
 use super::sandbox::{Pool, Sandbox, Watch};
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::rules::script::syntax::{OWN_PREFIX, Tree, with_deep_stack};
+use crate::rules::script::syntax::{OWN_PREFIX, Tree, respelled, with_deep_stack};
+use crate::text::quoted;
 
 /// Tests the amounts from `first` to `last` in one call, with the rule written in: a call for each would
 /// cost more than the test. It works only where the answer changes. `@` stands for the prefix of nimlab's names.
-const BEFORE: &str = "function(@refuse, n, @first, @last) local @words, @was, @kept = {}, false, {} \
+const BEFORE: &str = "function(@refuse, n, @first, @last) local @words, @was, @kept, @small = {}, false, {}, n <= SMALL and @last <= SMALL \
     for @base = @first, @last, 64 do local @word, @end = @was and -1 or 0, @base + 63 \
     if @end > @last then @end = @last end \
     for AMOUNT = @base, @end do REST local @is = (";
 const AFTER: &str = ") if @is ~= @was then if @is ~= not @was then @refuse(@is, AMOUNT) end \
     @word, @was = @word ~ (-1 << (AMOUNT - @base)), @is end end \
     @words[#@words + 1] = @word end return @words end";
+/// A rule of up to so many parts is charged for all of them at each test, and its steps are not counted.
+const MOST_PARTS_UNWATCHED: u64 = 40;
+
+/// The loop before and after a rule in these names: n and k, or n, a and b.
+fn loop_around(names: &[&str]) -> [String; 2] {
+    let (rest, small) = (if names.len() == 3 { "local b = n - a" } else { "" }, SMALL_IN_A_LINE.to_string());
+    [BEFORE, AFTER].map(|part| {
+        part.replace("AMOUNT", names[1]).replace("REST", rest).replace("SMALL", &small).replace('@', OWN_PREFIX)
+    })
+}
 
 pub(in crate::rules::script) struct LuaLine {
     rules: Written,
@@ -30,6 +42,8 @@ struct Written {
     /// `k` or `a`.
     amount: String,
     guarded: Guarded,
+    /// What a test is charged beforehand; None where its steps are counted.
+    steps: Option<u64>,
 }
 
 impl Written {
@@ -41,9 +55,8 @@ impl Written {
                 "the result for {amount} = {tried} is {result}, not true or false; {advice}"
             )))
         };
-        let mut sandbox = Sandbox::new(&self.origin, Watch::Steps)?;
-        let tests = sandbox.load(&self.guarded, |lua, tests| tests.bind(lua.create_function(refuse)?))?;
-        Ok((sandbox, tests))
+        let watch = if self.steps.is_some() { Watch::Nothing } else { Watch::Steps };
+        Sandbox::load(&self.origin, &self.guarded, watch, |lua, tests| tests.bind(lua.create_function(refuse)?))
     }
 }
 
@@ -56,13 +69,21 @@ impl LuaLine {
                 format!("a condition must not change `{}`; make it a `local` of the function that does", change.name),
             ));
         }
-        let names = &tree.functions[0].parameters;
-        let (amount, rest) =
-            (tree.variables[names[1]].name.clone(), if names.len() == 3 { "local b = n - a" } else { "" });
-        let [before, after] =
-            [BEFORE, AFTER].map(|part| part.replace("AMOUNT", &amount).replace("REST", rest).replace('@', OWN_PREFIX));
+        let names: Vec<&str> = tree.functions[0].parameters.iter().map(|&id| &tree.variables[id].name[..]).collect();
+        let [before, after] = loop_around(&names);
         let guarded = with_deep_stack(|| Guarded::line(tree, &before, &after))?;
-        let rules = Written { origin: tree.origin.clone(), amount, guarded };
+        // An expression can loop only in a function of its own.
+        let parts = tree.expressions().len() as u64;
+        let steps = (parts <= MOST_PARTS_UNWATCHED && tree.functions.len() == 1).then_some(parts);
+        let rules = Written { origin: tree.origin.clone(), amount: names[1].into(), guarded, steps };
+        Ok(Self { copies: Pool::of(rules.load()?), rules })
+    }
+
+    /// The rule as [plain Lua](crate::rules::Dialect::Plain).
+    pub(in crate::rules::script) fn plain(text: &str, names: &[&str]) -> Result<Self> {
+        let [before, after] = loop_around(names);
+        let guarded = Guarded::plain(format!("{before}{}\n{after}", respelled(text)));
+        let rules = Written { origin: quoted(text), amount: names[1].into(), guarded, steps: None };
         Ok(Self { copies: Pool::of(rules.load()?), rules })
     }
 
@@ -78,8 +99,11 @@ impl LuaLine {
         self.copies.with(
             || self.rules.load(),
             |(sandbox, tests)| {
-                let words: Vec<i64> = sandbox
-                    .run(&|| Some(format!("pile {size}")), most_steps, job, |_| tests.call((size, first, last)))?;
+                let words: Vec<i64> = sandbox.run(&|| Some(format!("pile {size}")), most_steps, job, |lua| {
+                    let each = self.rules.steps.unwrap_or(0) * Meter::of(lua).weight;
+                    Meter::of(lua).charge(each.saturating_mul(last + 1 - first))?;
+                    tests.call((size, first, last))
+                })?;
                 Ok((words.into_iter().map(i64::cast_unsigned).collect(), sandbox.steps()))
             },
         )

@@ -1,6 +1,6 @@
 //! Lua itself: it runs what has no typed form, and whatever the compiled form is not sure of.
 //!
-//! It never sees a float. The rules are written out again with each operation that could wrap or
+//! Exact rules never see a float. They are written out again with each operation that could wrap or
 //! round as a call, which gives an exact integer, a [`Real`](super::real::Real) or an error.
 
 mod errors;

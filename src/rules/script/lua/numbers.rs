@@ -42,6 +42,16 @@ fn real_of(value: &Value) -> Option<Real> {
     }
 }
 
+/// An integer; or in plain Lua a float, such as `n / 2`, that is exactly one.
+#[inline]
+pub(super) fn whole_of(value: &Value) -> Option<i64> {
+    match *value {
+        Value::Integer(whole) => Some(whole),
+        Value::Number(float) if float.fract() == 0.0 && float.abs() < 2f64.powi(53) => Some(float as i64),
+        _ => None,
+    }
+}
+
 /// A value of the wrong sort, as an error shows it.
 pub(super) fn described(value: &Value) -> String {
     match (value, real_of(value)) {

@@ -85,3 +85,4 @@ for library, strip in next, {
 } do
   setmetatable(library, strip())
 end
+abs, max, min = math.abs, math.max, math.min

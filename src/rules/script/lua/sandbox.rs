@@ -12,6 +12,7 @@ use super::meter::{MOST_STEPS, Meter};
 use super::{functions, numbers};
 use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::rules::Dialect;
 use crate::rules::script::syntax::Tree;
 use crate::text::{closest, quoted};
 
@@ -22,6 +23,8 @@ const WITHHELD: &str = "io os require package dofile loadfile load debug print p
 /// How closely running code is followed.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Watch {
+    /// For code that cannot loop, and is charged beforehand. Counting halves Lua's speed.
+    Nothing,
     Steps,
     /// To find the line of a memory error, for which Lua gives none.
     Lines,
@@ -29,7 +32,7 @@ pub(super) enum Watch {
 
 pub(super) struct Sandbox {
     lua: Lua,
-    guards: Table,
+    dialect: Dialect,
     watch: Watch,
     /// The file or rule that errors name.
     origin: String,
@@ -53,7 +56,7 @@ pub(super) fn check_syntax(origin: &str, text: &str) -> Result<()> {
 
 /// For an expression that is never run by Lua, which would otherwise be the one to say so.
 pub(in crate::rules::script) fn refuse_unknown_names(tree: &Tree) -> Result<()> {
-    let (lua, _) = sealed_state().map_err(cannot_start)?;
+    let (lua, _) = sealed_state(Dialect::Exact).map_err(cannot_start)?;
     let mut globals = tree.variables.iter().filter(|variable| variable.owner.is_none());
     let Some(unknown) =
         globals.find(|global| lua.globals().raw_get(&global.name[..]).is_ok_and(|known: Value| known.is_nil()))
@@ -65,23 +68,23 @@ pub(in crate::rules::script) fn refuse_unknown_names(tree: &Tree) -> Result<()> 
 }
 
 impl Sandbox {
-    pub(super) fn new(origin: &str, watch: Watch) -> Result<Self> {
-        let (lua, guards) = sealed_state().map_err(cannot_start)?;
-        Ok(Self { lua, guards, watch, origin: origin.to_owned(), weight: 1 })
-    }
-
-    /// Compiles the rules, and gives `start` the function that they are.
+    /// Compiles the rules in a state of their own, and gives `start` the function that they are.
     pub(super) fn load<T>(
-        &mut self,
+        origin: &str,
         rules: &Guarded,
+        watch: Watch,
         start: impl FnOnce(&Lua, Function) -> mlua::Result<T>,
-    ) -> Result<T> {
-        let loaded = self.run(&|| None, MOST_STEPS, &Job::new(), |lua| {
+    ) -> Result<(Self, T)> {
+        let (lua, guards) = sealed_state(rules.dialect).map_err(cannot_start)?;
+        let mut sandbox = Self { lua, dialect: rules.dialect, watch, origin: origin.to_owned(), weight: 1 };
+        let loaded = sandbox.run(&|| None, MOST_STEPS, &Job::new(), |lua| {
             Meter::of(lua).hold(rules.longest_text as u64)?;
-            start(lua, compile(lua, &rules.text)?.call(&self.guards)?)
-        });
-        self.weight = Meter::of(&self.lua).weight;
-        loaded
+            let small = lua.create_sequence_from(std::iter::repeat_n(true, rules.listed_small))?;
+            small.raw_set(0, true)?;
+            start(lua, compile(lua, &rules.text)?.call((guards, small))?)
+        })?;
+        sandbox.weight = Meter::of(&sandbox.lua).weight;
+        Ok((sandbox, loaded))
     }
 
     /// Runs `work` within the limits. Errors name its `subject`, such as a pile.
@@ -93,9 +96,10 @@ impl Sandbox {
         work: impl FnOnce(&Lua) -> mlua::Result<T>,
     ) -> Result<T> {
         job.check()?;
-        *Meter::of(&self.lua) = Meter::new(most_steps, self.weight, job);
+        *Meter::of(&self.lua) = Meter::new(most_steps, self.weight, self.dialect, job);
         let watch = self.watch;
         let (triggers, steps) = match watch {
+            Watch::Nothing => (HookTriggers::new(), 0),
             Watch::Steps => (HookTriggers::new().every_nth_instruction(STEPS_A_TICK), STEPS_A_TICK),
             Watch::Lines => (HookTriggers::EVERY_LINE, 1),
         };
@@ -124,14 +128,18 @@ impl Sandbox {
 }
 
 /// The state, and the guards of its arithmetic.
-fn sealed_state() -> mlua::Result<(Lua, Table)> {
+fn sealed_state(dialect: Dialect) -> mlua::Result<(Lua, Value)> {
     let lua = Lua::new_with(StdLib::MATH | StdLib::STRING | StdLib::TABLE, LuaOptions::default())?;
-    lua.set_app_data(Meter::new(MOST_STEPS, 1, &Job::new()));
+    lua.set_app_data(Meter::new(MOST_STEPS, 1, dialect, &Job::new()));
     let own = |text: &'static str| lua.load(text).set_name(format!("={OWN_CHUNK}"));
     let hold = lua.create_function(|lua, bytes: u64| Meter::of(lua).hold(bytes))?;
     let charge = lua.create_function(|lua, steps: u64| Meter::of(lua).charge(steps))?;
+    let plain_pairs: Function = lua.globals().raw_get("pairs")?;
     own(include_str!("prelude.lua")).call::<()>((lua.create_function(refuse_name)?, &hold, charge))?;
-    let guards = own(include_str!("exact.lua")).call((numbers::operations(&lua)?, hold))?;
+    let guards = match dialect {
+        Dialect::Exact => own(include_str!("exact.lua")).call((numbers::operations(&lua)?, hold))?,
+        Dialect::Plain => lua.globals().raw_set("pairs", plain_pairs).map(|()| Value::Nil)?,
+    };
     functions::offer(&lua)?;
     lua.set_memory_limit(MOST_MEBIBYTES << 20)?;
     Ok((lua, guards))

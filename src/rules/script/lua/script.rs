@@ -3,18 +3,19 @@
 use mlua::{Function, Lua, Value, Variadic};
 use smallvec::SmallVec;
 
+use super::LONGEST_NAME;
 use super::errors::raise;
 use super::guarded::Guarded;
 use super::meter::MOST_STEPS;
-use super::numbers::{described, is_huge};
+use super::numbers::{described, is_huge, whole_of};
 use super::sandbox::{Pool, Sandbox, Watch, users_line};
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::job::Job;
 use crate::rules::script::listing::Gathered;
 use crate::rules::script::pile_name;
 use crate::rules::script::syntax::{LastingChange, Tree, with_deep_stack};
-use crate::rules::{LARGEST_PILE, MOST_PILES, Pile, position_name};
-use crate::text::{counted, grouped};
+use crate::rules::{Dialect, LARGEST_PILE, MOST_PILES, Pile, position_name};
+use crate::text::{counted, grouped, shortened};
 
 /// The most moves of one pile and piles that they leave, counted together.
 const MOST_GATHERED: u64 = 8_000_000;
@@ -101,9 +102,9 @@ impl Collector {
 }
 
 fn number_of(value: &Value, what: &str, usual: &str) -> Result<u64> {
-    let fault = match *value {
-        Value::Integer(number @ 0..) if number.unsigned_abs() <= LARGEST_PILE => return Ok(number.unsigned_abs()),
-        Value::Integer(..0) => format!(
+    let fault = match whole_of(value) {
+        Some(number @ 0..) if number.unsigned_abs() <= LARGEST_PILE => return Ok(number.unsigned_abs()),
+        Some(..0) => format!(
             "{what} that is negative, {}; the rules are asked about small piles too, 0 included",
             described(value)
         ),
@@ -180,9 +181,8 @@ struct Loaded {
 
 impl Loaded {
     fn new(rules: &Written, watch: Watch) -> Result<Self> {
-        let mut sandbox = Sandbox::new(&rules.name, watch)?;
-        sandbox.lua().set_app_data(None::<Collector>);
-        let (script, globals) = sandbox.load(&rules.guarded, |lua, script| {
+        let (sandbox, (script, globals)) = Sandbox::load(&rules.name, &rules.guarded, watch, |lua, script| {
+            lua.set_app_data(None::<Collector>);
             lua.globals().raw_set("leave", lua.create_function(leave)?)?;
             let globals = rules.globals.iter().map(|name| Ok((name.clone(), lua.globals().raw_get(&name[..])?)));
             let globals = globals.collect::<mlua::Result<_>>()?;
@@ -320,13 +320,22 @@ impl LuaScript {
         Err(Error::input(fault).at(&rules.name))
     }
 
+    /// The script as [plain Lua](Dialect::Plain), of which only `moves` is called.
+    pub(in crate::rules::script) fn plain(name: &str, text: &str) -> Result<Self> {
+        let guarded = Guarded::plain(format!("function(...) {text}\nend"));
+        let rules = Written { name: shortened(name, LONGEST_NAME), guarded, globals: Vec::new(), lasting: None };
+        let first = Runner::new(&rules)?;
+        first.kept.function("moves").ok_or_else(|| Error::input("there is no `function moves(n, state)`"))?;
+        Ok(Self { rules, runners: Pool::of(first), coupled: None, tests_positions: false })
+    }
+
     pub(in crate::rules::script) fn name(&self) -> &str {
         &self.rules.name
     }
 
     /// Whether the order of calls could matter, so that they should come from one thread.
     pub(in crate::rules::script) fn may_keep_state(&self) -> bool {
-        self.rules.lasting.is_some()
+        self.rules.lasting.is_some() || self.rules.guarded.dialect == Dialect::Plain
     }
 
     /// The line on which a call leaves the one pile of `sought`, or for coupled piles all of it.

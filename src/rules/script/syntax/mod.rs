@@ -7,6 +7,7 @@ mod parse;
 mod tokens;
 
 pub(super) use lasting::LastingChange;
+pub(super) use tokens::respelled;
 
 use super::real::Real;
 use crate::error::{Error, Result};

@@ -189,3 +189,24 @@ fn pairs_has_the_same_order_in_every_run() {
     );
     assert_eq!(table(&game, 5), [0, 1, 0, 1, 0, 1]);
 }
+
+#[test]
+fn arithmetic_is_exact_on_both_sides_of_small() {
+    // Each product is just below 2⁶³ at the largest small number of a line, or of a script.
+    for (factors, edge) in [("7 * n * n * n", 1u64 << 20), ("7 * n * n * n * n", 1 << 15)] {
+        for source in
+            on_every_route(&format!("k < 3 and {factors} > 0 and 2 * {factors} > 0 and 1 - {factors} - n < 0"))
+        {
+            let game = source.game().unwrap();
+            for size in [edge, edge + 1, 2 * edge] {
+                assert_eq!(
+                    game.pile_rules().unwrap().sample_options(Pile::new(size), 9).unwrap().0.len(),
+                    2,
+                    "{source:?}"
+                );
+            }
+        }
+    }
+    let mixed = script("function moves(n) local half, two = 1 / 2, '2' if n > 0 then leave(n - half * two) end end");
+    assert_eq!(table(&mixed, 3), [0, 1, 0, 1]);
+}
