@@ -9,8 +9,16 @@
 
 const LONGEST_QUOTE: usize = 80;
 
+/// Whether it is all printable ASCII, which is quickly seen.
+pub(crate) fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'))
+}
+
 /// Users' text with everything that could steer a terminal, or break XML, spelled out.
 pub fn printable(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_owned();
+    }
     let steers = |c: char| {
         c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };

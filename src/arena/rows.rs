@@ -1,68 +1,96 @@
 //! A tournament's games and moves as rows.
 
+use std::fmt::{Display, Write};
 use std::ops::Range;
 
 use super::schedule::Schedule;
 use super::{GameLog, Sink};
 use crate::error::Result;
-use crate::notation::move_in_words;
 use crate::rules::{Game, Position};
 use crate::solver::Verdict;
 use crate::tables::Table;
 
 /// In Parquet a batch is a row group.
-const BATCH_ROWS: usize = 1 << 16;
+const BATCH_ROWS: usize = 1 << 15;
 /// Positions with many piles fill a batch early.
 const BATCH_BYTES: usize = 1 << 24;
 /// The ending of a game that was played out. Any other is the cause of a forfeit.
 pub(super) const PLAYED_OUT: &str = "win";
 
-struct Played<'a> {
+/// Where a text is among those of its batch.
+type Span = Range<usize>;
+
+pub(super) trait Row: Sized {
+    fn table(batch: &[Self], texts: &str, game: &Game) -> Table;
+}
+
+/// Gathers rows, and hands them over a batch at a time.
+pub(super) struct Rows<'a, R> {
+    schedule: &'a Schedule<'a>,
+    game: &'a Game,
+    sink: Sink<'a>,
+    batch: Vec<R>,
+    texts: String,
+}
+
+impl<'a, R: Row> Rows<'a, R> {
+    pub(super) fn new(schedule: &'a Schedule<'a>, game: &'a Game, sink: Sink<'a>) -> Self {
+        Self { schedule, game, sink, batch: Vec::new(), texts: String::new() }
+    }
+
+    fn keep(&mut self, text: impl Display) -> Span {
+        let start = self.texts.len();
+        let _ = write!(self.texts, "{text}");
+        start..self.texts.len()
+    }
+
+    fn is_full(&self) -> bool {
+        self.batch.len() >= BATCH_ROWS || self.texts.len() >= BATCH_BYTES
+    }
+
+    pub(super) fn flush(&mut self) -> Result<()> {
+        let table = R::table(&self.batch, &self.texts, self.game);
+        self.batch.clear();
+        self.texts.clear();
+        (self.sink)(&table)
+    }
+}
+
+pub(super) struct Played<'a> {
     number: u64,
     round: u64,
     /// By seat.
     agents: [&'a str; 2],
-    /// Where its start is in the batch's text.
-    start: Range<usize>,
+    start: Span,
     log: GameLog,
 }
 
-pub(super) struct GameRows<'a> {
-    schedule: &'a Schedule<'a>,
-    game: &'a Game,
-    sink: Sink<'a>,
-    batch: Vec<Played<'a>>,
-    starts: String,
-}
-
-impl<'a> GameRows<'a> {
-    pub(super) fn new(schedule: &'a Schedule<'a>, game: &'a Game, sink: Sink<'a>) -> Self {
-        Self { schedule, game, sink, batch: Vec::new(), starts: String::new() }
-    }
-
-    pub(super) fn add(&mut self, round: u64, start: &str, logs: &[GameLog]) -> Result<()> {
-        if self.batch.len() >= BATCH_ROWS || self.starts.len() >= BATCH_BYTES {
+impl<'a> Rows<'a, Played<'a>> {
+    pub(super) fn add_games(&mut self, round: u64, start: impl Display, logs: &[GameLog]) -> Result<()> {
+        if self.is_full() {
             self.flush()?;
         }
-        self.starts += start;
+        let start = self.keep(start);
         self.batch.extend(logs.iter().enumerate().map(|(leg, log)| Played {
             number: self.schedule.plan.game_number(round, leg),
             round: round + 1,
             agents: self.schedule.seated(round, leg),
-            start: self.starts.len() - start.len()..self.starts.len(),
+            start: start.clone(),
             log: GameLog { moves: Vec::new(), forfeit: log.forfeit.clone(), ..*log },
         }));
         Ok(())
     }
+}
 
-    pub(super) fn flush(&mut self) -> Result<()> {
-        let (games, logs) = (|| self.batch.iter(), || self.batch.iter().map(|game| &game.log));
+impl Row for Played<'_> {
+    fn table(batch: &[Self], texts: &str, game: &Game) -> Table {
+        let (games, logs) = (|| batch.iter(), || batch.iter().map(|game| &game.log));
         let mut table = Table::new()
             .with("game", games().map(|game| game.number))
             .with("round", games().map(|game| game.round))
             .with("first", games().map(|game| game.agents[0]))
             .with("second", games().map(|game| game.agents[1]))
-            .with("start", games().map(|game| &self.starts[game.start.clone()]))
+            .with("start", games().map(|game| &texts[game.start.clone()]))
             .with("start_won", logs().map(|log| log.start_won))
             .with("winner", games().map(|game| game.agents[usize::from(!game.log.first_won)]))
             .with("first_won", logs().map(|log| log.first_won))
@@ -76,68 +104,55 @@ impl<'a> GameRows<'a> {
                 .with(format!("{name}_blunders"), grades().map(|found| Some(found?.blunders)))
                 .with(format!("{name}_earliest_blunder"), earliest);
         }
-        let table = table
-            .naming_game(self.game)
+        table
+            .naming_game(game)
             .with("fingerprint", logs().map(|log| Some(log.fingerprint).filter(|&taken| taken != 0)))
-            .with("forfeit", logs().map(|log| Some(&log.forfeit.as_ref()?.detail).filter(|detail| !detail.is_empty())));
-        self.batch.clear();
-        self.starts.clear();
-        (self.sink)(&table)
+            .with("forfeit", logs().map(|log| Some(&log.forfeit.as_ref()?.detail).filter(|detail| !detail.is_empty())))
     }
 }
 
-struct Ply<'a> {
+pub(super) struct Ply<'a> {
     game: u64,
     number: u64,
     agent: &'a str,
-    words: String,
-    before: String,
-    after: String,
+    words: Span,
+    before: Span,
+    after: Span,
     verdict: Verdict,
 }
 
-pub(super) struct MoveRows<'a> {
-    schedule: &'a Schedule<'a>,
-    game: &'a Game,
-    sink: Sink<'a>,
-    batch: Vec<Ply<'a>>,
-    bytes: usize,
-}
-
-impl<'a> MoveRows<'a> {
-    pub(super) fn new(schedule: &'a Schedule<'a>, game: &'a Game, sink: Sink<'a>) -> Self {
-        Self { schedule, game, sink, batch: Vec::new(), bytes: 0 }
-    }
-
-    pub(super) fn add(&mut self, round: u64, start: &Position, logs: &[GameLog]) -> Result<()> {
+impl<'a> Rows<'a, Ply<'a>> {
+    pub(super) fn add_moves(&mut self, round: u64, start: &Position, logs: &[GameLog]) -> Result<()> {
         for (leg, log) in logs.iter().enumerate() {
             let (game, seated) = (self.schedule.plan.game_number(round, leg), self.schedule.seated(round, leg));
             let mut position = start.clone();
             for ((number, &(ref chosen, verdict)), agent) in (1..).zip(&log.moves).zip(seated.into_iter().cycle()) {
-                if self.batch.len() >= BATCH_ROWS || self.bytes >= BATCH_BYTES {
+                if self.is_full() {
                     self.flush()?;
                 }
-                let (words, before) = (move_in_words(&position, chosen), position.to_string());
+                let left = self.batch.last().filter(|_| number > 1).map(|last| last.after.clone());
+                let (before, words) =
+                    (left.unwrap_or_else(|| self.keep(&position)), self.keep(chosen.words(&position)));
                 position.apply(chosen);
-                self.bytes += 2 * before.len();
-                self.batch.push(Ply { game, number, agent, words, before, after: position.to_string(), verdict });
+                let after = self.keep(&position);
+                self.batch.push(Ply { game, number, agent, words, before, after, verdict });
             }
         }
         Ok(())
     }
+}
 
-    pub(super) fn flush(&mut self) -> Result<()> {
-        let plies = || self.batch.iter();
-        let table = Table::new()
+impl Row for Ply<'_> {
+    fn table(batch: &[Self], texts: &str, game: &Game) -> Table {
+        let plies = || batch.iter();
+        Table::new()
             .with("game", plies().map(|ply| ply.game))
             .with("ply", plies().map(|ply| ply.number))
             .with("player", plies().map(|ply| ply.agent))
-            .with("move", plies().map(|ply| &ply.words))
-            .with("before", plies().map(|ply| &ply.before))
-            .with("after", plies().map(|ply| &ply.after))
-            .with("verdict", plies().map(|ply| ply.verdict.name()));
-        self.batch.clear();
-        self.bytes = 0;
-        (self.sink)(&table.naming_game(self.game))
+            .with("move", plies().map(|ply| &texts[ply.words.clone()]))
+            .with("before", plies().map(|ply| &texts[ply.before.clone()]))
+            .with("after", plies().map(|ply| &texts[ply.after.clone()]))
+            .with("verdict", plies().map(|ply| ply.verdict.name()))
+            .naming_game(game)
     }
 }

@@ -6,7 +6,7 @@ use super::checkpoint::Progress;
 use super::journal::Detail;
 use super::pool::Pool;
 use super::referee::{Player, Referee, Wanted};
-use super::rows::{GameRows, MoveRows};
+use super::rows::{Played, Ply, Rows};
 use super::schedule::Schedule;
 use super::tally::Tally;
 use super::waves::in_order;
@@ -71,11 +71,11 @@ impl<'a> Run<'a> {
             start
         };
         let wanted = self.moves.as_ref().map(|_| Detail::Moves).or(self.games.as_ref().map(|_| Detail::Games));
-        let mut games = self.games.map(|sink| GameRows::new(schedule, game, sink));
-        let mut moves = self.moves.map(|sink| MoveRows::new(schedule, game, sink));
+        let mut games = self.games.map(|sink| Rows::<Played<'_>>::new(schedule, game, sink));
+        let mut moves = self.moves.map(|sink| Rows::<Ply<'_>>::new(schedule, game, sink));
         let mut hand_out = |round: u64, logs: &[GameLog]| {
-            games.iter_mut().try_for_each(|rows| rows.add(round, &start_of(round).to_string(), logs))?;
-            moves.iter_mut().try_for_each(|rows| rows.add(round, &start_of(round), logs))
+            games.iter_mut().try_for_each(|rows| rows.add_games(round, start_of(round), logs))?;
+            moves.iter_mut().try_for_each(|rows| rows.add_moves(round, &start_of(round), logs))
         };
         let mut progress = Progress { next_round: rounds.start, tally: Tally::new(plan), recorded: None };
         let resume = |file: Checkpoint| file.resume((plan, *shard), &mut progress, wanted, job, &mut hand_out);

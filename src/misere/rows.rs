@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::grundy::Working;
 use crate::job::{Budget, Job};
 use crate::rules::{Convention, Pile};
-use crate::tables::{Page, Table};
+use crate::tables::{Page, Shown, Table};
 use crate::text::grouped;
 
 const HEAPS_A_BATCH: u64 = 1 << 16;
@@ -119,7 +119,7 @@ fn columns(rows: &[(u64, Genus)], [heap, misere, normal]: [&str; 3]) -> Table {
         .with(heap, rows.iter().map(|row| row.0))
         .with(misere, rows.iter().map(|row| row.1.misere_value().get()))
         .with(normal, rows.iter().map(|row| row.1.normal_value()))
-        .with("genus", rows.iter().map(|row| row.1.to_string()))
+        .with("genus", rows.iter().map(|row| Shown(&row.1)))
         .mathematical("genus")
 }
 

@@ -1,32 +1,37 @@
 //! A move in words.
 
+use std::fmt;
+
 use crate::rules::{Move, Pile, Position};
 use crate::text::listed;
 
 /// Says what `chosen` does to `position`, as an imperative: `take 2 from pile 1`.
 pub fn move_in_words(position: &Position, chosen: &Move) -> String {
-    match chosen.as_replacement(position) {
-        Some((index, leaves)) => on_one_pile(index + 1, position.piles()[index], &leaves, chosen.removed(position)),
-        None => on_several_piles(position, chosen),
-    }
+    chosen.in_words(position)
 }
 
 impl Move {
     /// Says what the move does to `position`, as an imperative: `take 2 from pile 1`.
     pub fn in_words(&self, position: &Position) -> String {
-        move_in_words(position, self)
+        self.words(position).to_string()
     }
-}
 
-fn on_one_pile(number: usize, pile: Pile, leaves: &[Pile], removed: i128) -> String {
-    let parts = listed(leaves, "and");
-    match (leaves.len(), removed) {
-        (0 | 1, 1..) => format!("take {removed} from pile {number}"),
-        (1, 0) => format!("pass on pile {number}"),
-        (0, _) => format!("remove pile {number}"),
-        (_, 0) => format!("split pile {number} into {parts}"),
-        (_, 1..) => format!("take {removed} from pile {number} and split it into {parts}"),
-        _ => format!("replace the {} of pile {number} with {parts}", pile.size),
+    /// The same, to be written where it is wanted.
+    pub(crate) fn words(&self, position: &Position) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            let Some((index, leaves)) = self.as_replacement(position) else {
+                return f.write_str(&on_several_piles(position, self));
+            };
+            let (number, parts) = (index + 1, fmt::from_fn(|f| f.write_str(&listed(&leaves, "and"))));
+            match (leaves.len(), self.removed(position)) {
+                (0 | 1, removed @ 1..) => write!(f, "take {removed} from pile {number}"),
+                (1, 0) => write!(f, "pass on pile {number}"),
+                (0, _) => write!(f, "remove pile {number}"),
+                (_, 0) => write!(f, "split pile {number} into {parts}"),
+                (_, removed @ 1..) => write!(f, "take {removed} from pile {number} and split it into {parts}"),
+                _ => write!(f, "replace the {} of pile {number} with {parts}", position.piles()[index].size),
+            }
+        })
     }
 }
 

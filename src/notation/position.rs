@@ -62,7 +62,9 @@ impl fmt::Display for Pile {
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut gap = "";
-        self.piles().iter().try_for_each(|pile| write!(f, "{}{pile}", std::mem::replace(&mut gap, " ")))
+        self.piles()
+            .iter()
+            .try_for_each(|pile| f.write_str(std::mem::replace(&mut gap, " ")).and_then(|()| pile.fmt(f)))
     }
 }
 

@@ -5,9 +5,8 @@ use rayon::prelude::*;
 use super::{Remoteness, Solver, Status};
 use crate::error::Result;
 use crate::job::Job;
-use crate::notation::move_in_words;
 use crate::rules::{Move, Position};
-use crate::tables::Table;
+use crate::tables::{Shown, Table};
 
 const ROWS_A_BATCH: usize = 1 << 16;
 
@@ -71,10 +70,10 @@ pub(super) fn winner(won: bool) -> &'static str {
 pub(super) fn table(rows: &[Row<'_>]) -> Table {
     let moves = || rows.iter().map(|row| Some((row.position, row.winning.as_ref()?)));
     Table::new()
-        .with("position", rows.iter().map(|row| row.position.to_string()))
+        .with("position", rows.iter().map(|row| Shown(row.position)))
         .with("winner", rows.iter().map(|row| winner(row.won)))
         .with("status", rows.iter().map(|row| row.status.name()))
         .with("grundy", rows.iter().map(|row| row.grundy))
-        .with("move", moves().map(|made| made.map(|(position, winning)| move_in_words(position, winning))))
-        .with("result", moves().map(|made| made.map(|(position, winning)| position.after(winning).to_string())))
+        .with("move", moves().map(|made| made.map(|(position, winning)| Shown(winning.words(position)))))
+        .with("result", moves().map(|made| made.map(|(position, winning)| Shown(position.after(winning)))))
 }

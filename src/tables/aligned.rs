@@ -5,28 +5,34 @@ use std::fmt;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Cell, Column, Table};
-use crate::text::printable;
 
 /// Columns under their names: numbers to the right, text to the left. Each line ends with a newline.
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lay_out = |column: &Column| {
-            let texts: Vec<_> =
-                std::iter::once(printable(column.name())).chain(column.cells().map(Cell::for_people)).collect();
-            let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
-            (texts, width.max(1), column.holds_figures())
+        // Cells are spelled twice and not kept, since a table may have millions.
+        let (mut text, mut line) = (String::new(), String::new());
+        let mut lay_out = |column: &Column| {
+            let widths = (0..=self.height()).map(|row| spell(column, row, &mut text));
+            (widths.fold(1, usize::max), column.holds_figures())
         };
-        let columns: Vec<_> = self.columns().iter().map(lay_out).collect();
+        let layout: Vec<_> = self.columns().iter().map(&mut lay_out).collect();
+        let spaces = " ".repeat(layout.iter().map(|column| column.0).max().unwrap_or(0));
         for row in 0..=self.height() {
-            let mut line = String::new();
-            for (texts, width, to_the_right) in &columns {
-                let (text, gap) = (texts[row].as_str(), " ".repeat(width - texts[row].width()));
-                line.extend(if *to_the_right { [&gap, text, "  "] } else { [text, &gap, "  "] });
+            line.clear();
+            for (column, (width, to_the_right)) in self.columns().iter().zip(&layout) {
+                let gap = &spaces[..width - spell(column, row, &mut text)];
+                line.extend(if *to_the_right { [gap, &text, "  "] } else { [&text, gap, "  "] });
             }
             writeln!(f, "{}", line.trim_end())?;
         }
         Ok(())
     }
+}
+
+/// Puts the column's name, for row 0, or else a cell in `text`, and gives its width.
+fn spell(column: &Column, row: usize, text: &mut String) -> usize {
+    row.checked_sub(1).map_or(Cell::Text(column.name()), |row| column.get(row)).show_in(text);
+    if text.is_ascii() { text.len() } else { text.width() }
 }
 
 #[cfg(test)]

@@ -16,9 +16,10 @@
 
 mod aligned;
 mod blocks;
+mod csv;
 mod encoder;
 #[cfg(feature = "tables")]
-pub(crate) mod frame;
+mod frame;
 mod latex;
 mod markdown;
 mod page;
@@ -26,4 +27,5 @@ mod table;
 
 pub use encoder::{CsvReader, DataFormat, Encoder, Heading};
 pub use page::Page;
+pub(crate) use table::Shown;
 pub use table::{Cell, Column, ColumnKind, Entry, Row, Table};

@@ -85,7 +85,8 @@ impl Page {
 
     /// The page as Markdown.
     pub fn markdown(&self) -> String {
-        let paragraph = |text: &str| markdown::escaped(&lines(text)).trim_end().replace('\n', "  \n") + "\n";
+        let paragraph =
+            |text: &str| markdown::escaped(&lines(text).to_string()).trim_end().replace('\n', "  \n") + "\n";
         let set = |block: &Block| match block {
             Block::Title(text) | Block::Text(text) | Block::Sentence(text) => paragraph(text),
             Block::Formulas(caption, formulas) => paragraph(&format!("{caption}\n{}", formulas.join(", "))),
@@ -100,7 +101,7 @@ impl fmt::Display for Page {
         for (index, block) in self.blocks.iter().enumerate() {
             f.write_str(if index == 0 { "" } else { "\n" })?;
             match block {
-                Block::Title(text) | Block::Text(text) | Block::Sentence(text) => f.write_str(&lines(text)),
+                Block::Title(text) | Block::Text(text) | Block::Sentence(text) => write!(f, "{}", lines(text)),
                 Block::Formulas(caption, formulas) => write!(f, "{}{}", lines(caption), flowed(formulas)),
                 Block::Table(caption, table) => write!(f, "{}{table}", lines(caption)),
             }?;
@@ -109,8 +110,8 @@ impl fmt::Display for Page {
     }
 }
 
-fn lines(text: &str) -> String {
-    text.trim_end().lines().map(|line| printable(line) + "\n").collect()
+fn lines(text: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| text.trim_end().lines().try_for_each(|line| writeln!(f, "{}", printable(line))))
 }
 
 /// An indented list that breaks between its items.

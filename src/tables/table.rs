@@ -1,12 +1,12 @@
 //! Named columns, each of one type.
 
-use std::ops::Range;
+use std::fmt::{Display, Write};
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::error::{Error, Result};
 use crate::rules::Game;
-use crate::text::{listed, printable, quoted};
+use crate::text::{is_plain, listed, printable, quoted};
 
 /// Named columns of equal length. It serialises as an array of rows, and displays aligned.
 #[derive(Debug, Clone, Default)]
@@ -18,7 +18,13 @@ pub struct Table {
 #[derive(Debug, Clone)]
 pub struct Column {
     name: String,
-    pub(super) cells: Cells,
+    kind: ColumnKind,
+    /// The bits of each cell; for a text, where it ends in `texts`. So a cell needs no allocation.
+    bits: Vec<u64>,
+    is_present: Vec<bool>,
+    texts: String,
+    /// How many rows there are, where one cell stands for all.
+    repeats: Option<usize>,
     pub(super) is_mathematical: bool,
 }
 
@@ -57,66 +63,59 @@ pub enum Cell<'a> {
     Text(&'a str),
 }
 
-#[derive(Debug, Clone)]
-pub enum Cells {
-    Counts(Vec<Option<u64>>),
-    Integers(Vec<Option<i64>>),
-    Fractions(Vec<Option<f64>>),
-    Flags(Vec<Option<bool>>),
-    /// All texts end to end and the span of each, so that a cell needs no allocation.
-    Texts(String, Vec<Option<Range<usize>>>),
-    /// One text, so many times.
-    Repeated(String, usize),
-}
-
 /// A value of which a column can be made: a number, a `bool`, a text, or an `Option` of one.
 pub trait Entry: Stored {}
 
 impl<T: Stored> Entry for T {}
 
-pub trait Stored: Sized {
-    fn cells(values: impl Iterator<Item = Option<Self>>) -> Cells;
+pub trait Stored {
+    const KIND: ColumnKind;
+
+    /// Its bits, or None if it is missing. A text is added to `texts`.
+    fn store(self, texts: &mut String) -> Option<u64>;
 }
 
 impl<T: Stored> Stored for Option<T> {
-    fn cells(values: impl Iterator<Item = Option<Self>>) -> Cells {
-        T::cells(values.map(Option::flatten))
+    const KIND: ColumnKind = T::KIND;
+
+    fn store(self, texts: &mut String) -> Option<u64> {
+        self?.store(texts)
+    }
+}
+
+/// An entry that is the text which it displays as.
+pub(crate) struct Shown<T>(pub(crate) T);
+
+impl<T: Display> Stored for Shown<T> {
+    const KIND: ColumnKind = ColumnKind::Text;
+
+    fn store(self, texts: &mut String) -> Option<u64> {
+        write!(texts, "{}", self.0).ok().map(|()| texts.len() as u64)
     }
 }
 
 macro_rules! stored_as {
-    ($variant:ident: $($kind:ty),*) => {$(
-        impl Stored for $kind {
-            fn cells(values: impl Iterator<Item = Option<Self>>) -> Cells {
-                Cells::$variant(values.map(|value| value.map(|value| value as _)).collect())
+    ($kind:ident: $($entry:ty),* => |$value:ident, $texts:pat_param| $bits:expr) => {$(
+        impl Stored for $entry {
+            const KIND: ColumnKind = ColumnKind::$kind;
+
+            #[inline]
+            fn store(self, $texts: &mut String) -> Option<u64> {
+                let $value = self;
+                Some($bits)
             }
         }
     )*};
 }
 
-stored_as!(Counts: u64, u32, usize);
-stored_as!(Integers: i64, i32);
-stored_as!(Fractions: f64);
-stored_as!(Flags: bool);
-
-macro_rules! stored_as_text {
-    ($($kind:ty),*) => {$(
-        impl Stored for $kind {
-            fn cells(values: impl Iterator<Item = Option<Self>>) -> Cells {
-                let mut joined = String::new();
-                let spans = values.map(|text| text.map(|text| appended(&mut joined, text.as_ref()))).collect();
-                Cells::Texts(joined, spans)
-            }
-        }
-    )*};
-}
-
-stored_as_text!(&str, String, &String, std::borrow::Cow<'_, str>);
-
-fn appended(joined: &mut String, text: &str) -> Range<usize> {
-    joined.push_str(text);
-    joined.len() - text.len()..joined.len()
-}
+stored_as!(Count: u64, u32, usize => |count, _| count as u64);
+stored_as!(Integer: i64, i32 => |integer, _| integer as u64);
+stored_as!(Fraction: f64 => |fraction, _| fraction.to_bits());
+stored_as!(Flag: bool => |flag, _| flag.into());
+stored_as!(Text: &str, String, &String, std::borrow::Cow<'_, str> => |text, texts| {
+    texts.push_str(&text[..]);
+    texts.len() as u64
+});
 
 impl Table {
     /// A table without columns.
@@ -130,18 +129,23 @@ impl Table {
     /// If it is not as long as the others.
     #[must_use]
     pub fn with<T: Entry>(self, name: impl Into<String>, values: impl IntoIterator<Item = T>) -> Self {
-        self.with_cells(name.into(), T::cells(values.into_iter().map(Some)))
+        self.with_column(Column::of(name.into(), values.into_iter()))
     }
 
     /// Adds a column with the same text in every row.
     #[must_use]
     pub fn with_constant(self, name: impl Into<String>, text: &str) -> Self {
-        let cells = Cells::Repeated(text.to_owned(), self.height());
-        self.with_cells(name.into(), cells)
+        self.with_repeated(name, text)
     }
 
-    fn with_cells(mut self, name: String, cells: Cells) -> Self {
-        let column = Column { name, cells, is_mathematical: false };
+    /// Adds a column with the same value in every row.
+    #[must_use]
+    pub(crate) fn with_repeated(self, name: impl Into<String>, value: impl Entry) -> Self {
+        let repeats = Some(self.height());
+        self.with_column(Column { repeats, ..Column::of(name.into(), std::iter::once(value)) })
+    }
+
+    fn with_column(mut self, column: Column) -> Self {
         assert!(self.columns.is_empty() || column.len() == self.height(), "`{}` has another length", column.name);
         self.columns.push(column);
         self
@@ -199,6 +203,17 @@ impl Table {
 }
 
 impl Column {
+    fn of<T: Entry>(name: String, values: impl Iterator<Item = T>) -> Self {
+        let (mut texts, room) = (String::new(), values.size_hint().0);
+        let (mut bits, mut is_present) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        for value in values {
+            let stored = value.store(&mut texts);
+            bits.push(stored.unwrap_or(texts.len() as u64));
+            is_present.push(stored.is_some());
+        }
+        Self { name, kind: T::KIND, bits, is_present, texts, repeats: None, is_mathematical: false }
+    }
+
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
@@ -206,26 +221,26 @@ impl Column {
 
     /// What it holds.
     pub fn kind(&self) -> ColumnKind {
-        match self.cells {
-            Cells::Counts(_) => ColumnKind::Count,
-            Cells::Integers(_) => ColumnKind::Integer,
-            Cells::Fractions(_) => ColumnKind::Fraction,
-            Cells::Flags(_) => ColumnKind::Flag,
-            Cells::Texts(..) | Cells::Repeated(..) => ColumnKind::Text,
-        }
+        self.kind
     }
 
     /// The cell in one row, counting from 0; missing past the last.
+    #[inline]
     pub fn get(&self, row: usize) -> Cell<'_> {
-        let cell = match &self.cells {
-            Cells::Counts(values) => values.get(row).and_then(|value| value.map(Cell::Count)),
-            Cells::Integers(values) => values.get(row).and_then(|value| value.map(Cell::Integer)),
-            Cells::Fractions(values) => values.get(row).and_then(|value| value.map(Cell::Fraction)),
-            Cells::Flags(values) => values.get(row).and_then(|value| value.map(Cell::Flag)),
-            Cells::Texts(joined, spans) => spans.get(row).cloned().flatten().map(|span| Cell::Text(&joined[span])),
-            Cells::Repeated(text, count) => (row < *count).then_some(Cell::Text(text)),
+        let index = self.repeats.map_or(row, |rows| usize::from(row >= rows));
+        let (Some(&bits), Some(true)) = (self.bits.get(index), self.is_present.get(index)) else {
+            return Cell::Missing;
         };
-        cell.unwrap_or(Cell::Missing)
+        match self.kind {
+            ColumnKind::Count => Cell::Count(bits),
+            ColumnKind::Integer => Cell::Integer(bits as i64),
+            ColumnKind::Fraction => Cell::Fraction(f64::from_bits(bits)),
+            ColumnKind::Flag => Cell::Flag(bits != 0),
+            ColumnKind::Text => {
+                let start = index.checked_sub(1).map_or(0, |above| self.bits[above]);
+                Cell::Text(&self.texts[start as usize..bits as usize])
+            }
+        }
     }
 
     /// Its cells, from the top.
@@ -234,14 +249,7 @@ impl Column {
     }
 
     fn len(&self) -> usize {
-        match &self.cells {
-            Cells::Counts(values) => values.len(),
-            Cells::Integers(values) => values.len(),
-            Cells::Fractions(values) => values.len(),
-            Cells::Flags(values) => values.len(),
-            Cells::Texts(_, spans) => spans.len(),
-            Cells::Repeated(_, count) => *count,
-        }
+        self.repeats.unwrap_or(self.bits.len())
     }
 
     /// Whether it is set to the right. Counts and percentages are often text, but line up like numbers.
@@ -261,14 +269,23 @@ fn is_figure(text: &str) -> bool {
 impl Cell<'_> {
     /// As people read it: fractions to four places, and nothing for a missing value.
     pub(super) fn for_people(self) -> String {
-        match self {
-            Self::Count(number) => number.to_string(),
-            Self::Integer(number) => number.to_string(),
-            Self::Fraction(number) if number.is_finite() => format!("{number:.4}"),
-            Self::Flag(flag) => flag.to_string(),
-            Self::Text(text) => printable(text),
-            Self::Missing | Self::Fraction(_) => String::new(),
-        }
+        let mut text = String::new();
+        self.show_in(&mut text);
+        text
+    }
+
+    /// Like [`for_people`](Self::for_people), in place of what `text` held.
+    pub(super) fn show_in(self, text: &mut String) {
+        text.clear();
+        let _ = match self {
+            Self::Count(number) => write!(text, "{number}"),
+            Self::Integer(number) => write!(text, "{number}"),
+            Self::Fraction(number) if number.is_finite() => write!(text, "{number:.4}"),
+            Self::Flag(flag) => write!(text, "{flag}"),
+            Self::Text(words) if is_plain(words) => text.write_str(words),
+            Self::Text(words) => text.write_str(&printable(words)),
+            Self::Missing | Self::Fraction(_) => Ok(()),
+        };
     }
 }
 

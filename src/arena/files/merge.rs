@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::GamesEncoder;
 use super::reader::ShardFile;
-use crate::arena::rows::GameRows;
+use crate::arena::rows::Rows;
 use crate::arena::schedule::Schedule;
 use crate::arena::tally::Tally;
 use crate::arena::{GameLog, Plan, Results, Shard};
@@ -77,8 +77,8 @@ impl Shards {
     /// Hands `take` a row a game, as the whole tournament's [run](crate::arena::Run::games) would.
     pub fn games(&self, job: &Job, take: impl FnMut(&Table) -> Result<()> + Send) -> Result<()> {
         let schedule = &Schedule::new(self.plan());
-        let mut rows = GameRows::new(schedule, &self.game, Box::new(take));
-        self.visit_rounds(schedule, true, job, |round, start, logs| rows.add(round, start, logs))?;
+        let mut rows = Rows::new(schedule, &self.game, Box::new(take));
+        self.visit_rounds(schedule, true, job, |round, start, logs| rows.add_games(round, start, logs))?;
         rows.flush()
     }
 

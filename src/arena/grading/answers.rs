@@ -1,9 +1,10 @@
 //! Positions with their labels, and what the agent did there.
 
+use std::fmt;
+
 use crate::agents::Forfeit;
-use crate::notation::move_in_words;
 use crate::rules::{Move, Position};
-use crate::tables::Table;
+use crate::tables::{Shown, Table};
 
 #[derive(Clone)]
 pub(super) struct Answer {
@@ -38,11 +39,12 @@ impl Answer {
         self.chosen.as_ref().filter(|_| !self.wins.is_empty())
     }
 
-    fn agent_move(&self) -> Option<String> {
-        Some(match self.attempt()? {
-            Ok(chosen) => move_in_words(&self.position, chosen),
-            Err(forfeit) => format!("forfeit: {forfeit}"),
-        })
+    fn agent_move(&self) -> Option<Shown<impl fmt::Display>> {
+        let attempt = self.attempt()?;
+        Some(Shown(fmt::from_fn(move |f| match attempt {
+            Ok(chosen) => write!(f, "{}", chosen.words(&self.position)),
+            Err(forfeit) => write!(f, "forfeit: {forfeit}"),
+        })))
     }
 }
 
@@ -53,15 +55,15 @@ pub(super) fn labels(answers: &[Answer], piles: usize) -> Table {
         let sizes = rows().map(|row| row.position.piles().get(index).map_or(0, |pile| pile.size()));
         table.with(format!("pile_{}", index + 1), sizes)
     };
-    let after = |row: &Answer, chosen: Option<&Move>| Some(row.position.after(chosen?).to_string());
+    let after = |row: &Answer, chosen: Option<&Move>| Some(Shown(row.position.after(chosen?)));
     (0..piles)
-        .fold(Table::new().with("position", rows().map(|row| row.position.to_string())), with_size)
+        .fold(Table::new().with("position", rows().map(|row| Shown(&row.position))), with_size)
         .with("counters", rows().map(Answer::counters))
         .with("won", rows().map(|row| row.won))
         .with("grundy", rows().map(|row| row.grundy))
         .with("legal_moves", rows().map(|row| row.legal_moves))
         .with("winning_moves", rows().map(|row| row.winning_moves))
-        .with("best_move", rows().map(|row| Some(move_in_words(&row.position, row.wins.first()?))))
+        .with("best_move", rows().map(|row| Some(Shown(row.wins.first()?.words(&row.position)))))
         .with("best_result", rows().map(|row| after(row, row.wins.first())))
         .with("agent_move", rows().map(Answer::agent_move))
         .with("agent_result", rows().map(|row| after(row, row.attempt()?.as_ref().ok())))

@@ -16,7 +16,7 @@ use crate::rules::{GO_ON, Game, Position};
 use crate::tables::Table;
 
 /// A batch of labelled positions has about this many piles.
-const BATCH_PILES: usize = 1 << 18;
+const BATCH_PILES: usize = 1 << 16;
 
 /// Shows agents positions, and counts how often each finds a winning move. A *board* is one set of
 /// positions; every agent is examined on the same positions of each.
@@ -219,7 +219,7 @@ impl Hall<'_, '_> {
         let mut flush = |batch: Vec<Answer>| {
             let Some(sink) = &mut self.sink else { return Ok(()) };
             let rows = labels(&batch, piles).naming_game(&exam.game).with_constant("agent", &agent);
-            let rows = with_bounds(rows.with("seed", batch.iter().map(|_| seed)), batch.iter().map(|_| &board.extent))
+            let rows = with_bounds(rows.with_repeated("seed", seed), batch.iter().map(|_| &board.extent))
                 .with("forfeit", batch.iter().map(|answer| Some(answer.forfeit()?.cause.name())));
             sink(&if exam.lists_wins {
                 rows.with("winning_results", batch.iter().map(Answer::winning_results))
