@@ -1,6 +1,6 @@
 //! A theorem's automaton, as states and arrows.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use super::theme::{BLUE, FAINT_INK, INK, PAPER, blend};
 use super::{Align, Canvas, Drawing, Text};
@@ -68,20 +68,24 @@ impl AutomatonDiagram {
         })
     }
 
-    /// The points of an arrow, from rim to rim. It bends to its left, as little as clears the other states.
+    /// The points of a curve from one state to another, from rim to rim.
+    fn traced(&self, from: usize, to: usize, at: impl Fn(f64) -> Point) -> Vec<Point> {
+        let points = (0..=CURVE_POINTS).map(|index| at(index as f64 / CURVE_POINTS as f64));
+        points.filter(|&point| nearest(point, &[self.centres[from], self.centres[to]]) >= RADIUS).collect()
+    }
+
+    /// An arrow back to its state, and the place of its label: above, unless the `others` leave more room below.
+    fn looped(&self, state: usize, others: &[Point]) -> (Vec<Point>, Point) {
+        let (x, y) = self.centres[state];
+        let room = |side: f64| nearest((x, y + 36.0 * side), others).min(RADIUS);
+        let side = if room(1.0) > room(-1.0) { 1.0 } else { -1.0 };
+        let around = |share: f64| (x - 14.0 * (TAU * share).sin(), y + side * (24.0 - 14.0 * (TAU * share).cos()));
+        (self.traced(state, state, around), (x, y + 48.0 * side))
+    }
+
+    /// An arrow to another state. It bends to its left, as little as clears the other states.
     fn path(&self, from: usize, to: usize) -> Vec<Point> {
         let (start, end) = (self.centres[from], self.centres[to]);
-        let shares = || (0..=CURVE_POINTS).map(|index| index as f64 / CURVE_POINTS as f64);
-        let is_outside = |point: &Point| distance(*point, start) >= RADIUS && distance(*point, end) >= RADIUS;
-        if from == to {
-            let around = |share: f64| {
-                (
-                    start.0 + 14.0 * (PI / 2.0 + TAU * share).cos(),
-                    start.1 - 24.0 + 14.0 * (PI / 2.0 + TAU * share).sin(),
-                )
-            };
-            return shares().map(around).filter(is_outside).collect();
-        }
         let length = distance(start, end);
         let curve = |bend: f64| -> Vec<Point> {
             let at = |share: f64| {
@@ -89,7 +93,7 @@ impl AutomatonDiagram {
                 let (across, down) = (end.0 - start.0, end.1 - start.1);
                 (start.0 + across * share + down * aside, start.1 + down * share - across * aside)
             };
-            shares().map(at).filter(is_outside).collect()
+            self.traced(from, to, at)
         };
         let clearance = |path: &Vec<Point>| {
             let others = (0..self.centres.len()).filter(|&state| state != from && state != to);
@@ -98,6 +102,34 @@ impl AutomatonDiagram {
         let straightest = if self.diagram.arrows.contains_key(&(to, from)) { 16.0 } else { 0.0 };
         let paths = [straightest, 30.0, 45.0, -45.0, 65.0, -65.0, 90.0].map(curve);
         paths.into_iter().rev().max_by(|a, b| clearance(a).total_cmp(&clearance(b))).unwrap_or_default()
+    }
+
+    /// Each arrow's points, the place of its label, and the label. Those of loops have no choice, so they come first.
+    fn arrows(&self) -> Vec<(Vec<Point>, Point, String)> {
+        let (loops, links): (Vec<_>, Vec<_>) = self.diagram.arrows.iter().partition(|((from, to), _)| from == to);
+        let paths: Vec<Vec<Point>> = links.iter().map(|&(&(from, to), _)| self.path(from, to)).collect();
+        let (all, mut taken, mut arrows) = (paths.concat(), self.centres.clone(), Vec::new());
+        for (&(state, _), letters) in loops {
+            let (path, at) = self.looped(state, &all);
+            taken.push(at);
+            arrows.push((path, at, label(letters)));
+        }
+        for (index, (path, (_, letters))) in paths.iter().zip(links).enumerate() {
+            let others = [&paths[..index], &paths[index + 1..]].concat().concat();
+            let room = |point: &Point| nearest(*point, &others).min(nearest(*point, &taken) / 2.5);
+            let middle = path[path.len() / 4..path.len() / 2 * 3 / 2].iter().copied();
+            let at = middle.max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or_default();
+            taken.push(at);
+            arrows.push((path.clone(), at, label(letters)));
+        }
+        arrows
+    }
+}
+
+fn label(letters: &[String]) -> String {
+    match letters.len() {
+        ..=MOST_LETTERS_SHOWN => letters.join(", "),
+        count => format!("{} and {} more", letters[..2].join(", "), count - 2),
     }
 }
 
@@ -110,26 +142,12 @@ impl Drawing for AutomatonDiagram {
         canvas.title(&self.title, &self.subtitle)?;
         let start = self.centres[0];
         arrow(canvas, &[(start.0 - RADIUS - 30.0, start.1), (start.0 - RADIUS, start.1)])?;
-        let paths: Vec<Vec<Point>> = self.diagram.arrows.keys().map(|&(from, to)| self.path(from, to)).collect();
-        paths.iter().try_for_each(|path| arrow(canvas, path))?;
-        let mut taken = self.centres.clone();
-        for (index, (&(from, to), letters)) in self.diagram.arrows.iter().enumerate() {
-            let others: Vec<Point> =
-                paths.iter().enumerate().filter(|other| other.0 != index).flat_map(|other| other.1).copied().collect();
-            let room = |point: &&Point| nearest(**point, &others).min(nearest(**point, &taken) / 2.5);
-            let (path, middle) = (&paths[index], paths[index].len() / 2);
-            let at = match path[middle / 2..middle * 3 / 2].iter().max_by(|a, b| room(a).total_cmp(&room(b))) {
-                Some(&roomiest) if from != to => roomiest,
-                _ => (path[middle].0, path[middle].1 - 10.0),
-            };
-            let label = match letters.len().checked_sub(MOST_LETTERS_SHOWN + 1) {
-                None => letters.join(", "),
-                Some(_) => format!("{} and {} more", letters[..2].join(", "), letters.len() - 2),
-            };
+        let arrows = self.arrows();
+        arrows.iter().try_for_each(|(path, ..)| arrow(canvas, path))?;
+        for (_, at, label) in arrows {
             let half = LABEL.width(&label) / 2.0 + 2.0;
             canvas.rectangle((at.0 - half, at.1 - 7.0), (at.0 + half, at.1 + 7.0), PAPER)?;
             canvas.text(at, &label, LABEL)?;
-            taken.push(at);
         }
         for (state, (&centre, &accepts)) in self.centres.iter().zip(&self.diagram.accepting).enumerate() {
             canvas.disc(centre, RADIUS, if accepts { blend(BLUE, PAPER, 0.8) } else { PAPER })?;
@@ -178,4 +196,24 @@ fn arrow(canvas: &Canvas<'_>, path: &[Point]) -> Result<()> {
     let barb = |turn: f64| (tip.0 - 9.0 * (heading + turn).cos(), tip.1 - 9.0 * (heading + turn).sin());
     canvas.line(path.iter().copied(), FAINT_INK, 1.1)?;
     canvas.polygon([tip, barb(0.38), barb(-0.38)], FAINT_INK)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Job, proof::Prover};
+
+    #[test]
+    fn no_label_hides_another() {
+        for name in ["nim", "lasker", "subtract:1,2"] {
+            let verdict = Prover::new(&name.parse().unwrap()).run(&Job::new()).unwrap();
+            let arrows = AutomatonDiagram::of(verdict.theorem().unwrap()).unwrap().arrows();
+            for (index, (_, at, label)) in arrows.iter().enumerate() {
+                for (_, other, words) in &arrows[..index] {
+                    let reach = (LABEL.width(label) + LABEL.width(words)) / 2.0 + 4.0;
+                    assert!((at.0 - other.0).abs() >= reach || (at.1 - other.1).abs() >= 14.0, "{name}: {at:?}");
+                }
+            }
+        }
+    }
 }
