@@ -99,6 +99,12 @@ impl Error {
         Self { limit: Some((limit, most)), ..Self::new(ErrorKind::Limit, message) }
     }
 
+    /// Like [`over`](Self::over), with the limit's figure where the message has `{}`.
+    pub(crate) fn past(limit: Limit, most: impl TryInto<u64>, message: &'static str) -> Self {
+        let most = most.try_into().unwrap_or(u64::MAX);
+        Self::over(limit, most, message.replacen("{}", &crate::text::grouped(most), 1))
+    }
+
     /// Something failed that is not the request's fault.
     pub fn failure(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Failure, message)

@@ -58,21 +58,17 @@ impl Bounds {
             return Err(Error::input(format!("no position has {self}")));
         }
         if fewest == 0 || most > MOST_DRAWN_PILES {
-            let (counts, limit) = (span(&self.counts, "-"), grouped(MOST_DRAWN_PILES));
-            return Err(Error::over(
-                Limit::Piles,
-                MOST_DRAWN_PILES,
-                format!("the pile count `{counts}` is not within 1 to {limit}"),
-            ));
+            let message = format!(
+                "the pile count `{}` is not within 1 to {}",
+                span(&self.counts, "-"),
+                grouped(MOST_DRAWN_PILES)
+            );
+            return Err(Error::over(Limit::Piles, MOST_DRAWN_PILES, message));
         }
         Position::new([*self.sizes.end()]).check_playable()?;
         if self.unequal && most > self.choices() {
-            let sizes = span(&self.sizes, " to ");
-            return Err(Error::over(
-                Limit::UnequalPiles,
-                self.choices(),
-                format!("{most} piles of {sizes} cannot all differ"),
-            ));
+            let message = format!("{most} piles of {} cannot all differ", span(&self.sizes, " to "));
+            return Err(Error::over(Limit::UnequalPiles, self.choices(), message));
         }
         for count in [fewest, most].map(|count| count as usize) {
             let fullest = Position::new(vec![*self.sizes.end(); count]);
@@ -155,23 +151,16 @@ impl Bounds {
     }
 }
 
-fn span(range: &RangeInclusive<u64>, joint: &str) -> String {
-    if range.start() == range.end() {
-        range.start().to_string()
-    } else {
-        format!("{}{joint}{}", range.start(), range.end())
-    }
+/// `3-7` with that joint, or `3` alone.
+pub(super) fn span(range: &RangeInclusive<u64>, joint: &str) -> String {
+    let (first, last) = (range.start(), range.end());
+    if first == last { first.to_string() } else { format!("{first}{joint}{last}") }
 }
 
 impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let piles = if *self.counts.end() == 1 {
-            "pile"
-        } else if self.unequal {
-            "unequal piles"
-        } else {
-            "piles"
-        };
+        let several = if self.unequal { "unequal piles" } else { "piles" };
+        let piles = if *self.counts.end() == 1 { "pile" } else { several };
         write!(f, "{} {piles} of {}", span(&self.counts, " to "), span(&self.sizes, " to "))
     }
 }

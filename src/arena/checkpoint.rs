@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::journal::{Detail, Extent, Journal};
 use super::tally::Tally;
@@ -74,7 +74,7 @@ impl Checkpoint {
         progress: &mut Progress,
         wanted: Option<Detail>,
         job: &Job,
-        replay: impl FnMut(u64, &[GameLog]) -> Result<()>,
+        mut replay: impl FnMut(u64, &[GameLog]) -> Result<()>,
     ) -> Result<Saver> {
         let (first_round, path) = (progress.next_round, self.path.clone());
         let journal = match self.saved.take() {
@@ -82,9 +82,7 @@ impl Checkpoint {
             Some(state) => state.check(plan, shard, wanted, progress).and_then(|()| {
                 *progress = state.progress;
                 let journal = state.journal.map(|extent| Journal::reopen(&path, extent)).transpose()?;
-                journal.iter().filter(|_| wanted.is_some()).try_fold(replay, |mut replay, journal| {
-                    journal.replay(first_round, job, &mut replay).map(|()| replay)
-                })?;
+                wanted.and(journal.as_ref()).map_or(Ok(()), |journal| journal.replay(first_round, job, &mut replay))?;
                 Ok(journal)
             }),
         };
@@ -126,10 +124,7 @@ fn naming(path: &Path, error: Error) -> Error {
 
 fn read(bytes: &[u8]) -> Result<State<Progress>> {
     let (header, body) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').unwrap_or(bytes.len()));
-    let header: Value = serde_json::from_slice(header)
-        .map_err(|_| Error::input("it is damaged, or no checkpoint at all; name another file"))?;
-    FORMAT.version_of(&header)?;
-    if header["crc32"] != crc32fast::hash(body) {
+    if FORMAT.checkpoint_header(header)?["crc32"] != crc32fast::hash(body) {
         return Err(damaged("its checksum is wrong"));
     }
     serde_json::from_slice(body).map_err(damaged)
@@ -164,11 +159,8 @@ impl Saver {
         serde_json::to_writer(&mut body, &state).map_err(std::io::Error::from)?;
         body.push(b'\n');
         let mut draft = Draft::new(&self.file.path)?;
-        write!(
-            draft,
-            "{}",
-            json!({"format": FORMAT.name, "version": FORMAT.version, "crc32": crc32fast::hash(&body)})
-        )?;
+        let header = json!({"format": FORMAT.name, "version": FORMAT.version, "crc32": crc32fast::hash(&body)});
+        write!(draft, "{header}")?;
         draft.write_all(&body)?;
         draft.commit()?;
         // Saving takes at most a twentieth of the time.

@@ -8,7 +8,6 @@ use crate::error::{Error, Limit, Result};
 use crate::job::{Job, Stage};
 use crate::rules::{Game, Position};
 use crate::solver::Solver;
-use crate::text::grouped;
 
 const MOST_STARTS: u64 = 1_000_000;
 const MOST_MOVES: u64 = 50_000_000;
@@ -29,11 +28,7 @@ pub(super) fn exact_win_rate(
         return Ok(None);
     }
     let starts = starts.weighted(plan.rounds_each(), MOST_STARTS).ok_or_else(|| {
-        Error::over(
-            Limit::Work,
-            MOST_STARTS,
-            format!("there are more than {} starts; use fewer or smaller piles", grouped(MOST_STARTS)),
-        )
+        Error::past(Limit::Work, MOST_STARTS, "there are more than {} starts; use fewer or smaller piles")
     })?;
     let mut recursion = Recursion {
         game,
@@ -101,10 +96,10 @@ impl Recursion<'_> {
         self.moves += breadth;
         self.stored_piles += position.piles().len();
         if self.moves > MOST_MOVES || self.stored_piles > MOST_STORED_PILES || open_moves + breadth > MOST_OPEN_MOVES {
-            return Err(Error::over(
+            return Err(Error::past(
                 Limit::Work,
                 MOST_MOVES,
-                format!("the recursion is too large (its limit is {} moves); use smaller piles", grouped(MOST_MOVES)),
+                "the recursion is too large (its limit is {} moves); use smaller piles",
             ));
         }
         self.stage.advance(breadth);

@@ -8,7 +8,7 @@ use crate::agents::AgentSpec;
 use crate::arena::{Grade, Grading, Marks};
 use crate::error::{Error, Result};
 use crate::stats::Estimate;
-use crate::text::{counted, grouped};
+use crate::text::counted;
 
 const FRAME: Frame = Frame { left: 88.0, top: Canvas::BELOW_TITLE + 8.0, right: 688.0, bottom: 420.0 };
 const KEY: Text = Text::sized(12.0);
@@ -172,11 +172,7 @@ impl Drawing for Accuracy {
             true => (places().fold(largest, f64::min).floor() - 0.15..largest.ceil() + 0.15, largest as usize + 3),
             false => (0.0..largest * 1.02 + 0.5, 10),
         };
-        let label = |at: f64| match (at - at.round()).abs() < 1e-6 {
-            true if self.is_logarithmic => grouped(10u64.pow(at.round() as u32)),
-            true => grouped(at.round() as u64),
-            false => String::new(),
-        };
+        let label = if self.is_logarithmic { Axis::decade } else { Axis::count };
         let plot = canvas.axes(
             FRAME,
             Axis { title: self.axis, range, ticks, label: &label },

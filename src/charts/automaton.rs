@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::theme::{BLUE, FAINT_INK, INK, PAPER, blend};
-use super::{Align, Canvas, Drawing, Text};
+use super::{Align, Canvas, Drawing, Point, Text};
 use crate::error::{Error, Limit, Result};
 use crate::proof::{Diagram, Theorem};
 use crate::text::listed;
@@ -17,8 +17,6 @@ const LEAST_WIDTH: f64 = 760.0;
 const CURVE_POINTS: usize = 60;
 const LABEL: Text = Text::sized(11.5).aligned(Align::Centre).coloured(BLUE);
 const NOTE: Text = Text::sized(12.0).coloured(FAINT_INK);
-
-type Point = (f64, f64);
 
 /// The automaton of a [`Theorem`]: that of its values where it is small enough to read, or else that of its
 /// lost positions.

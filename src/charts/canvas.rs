@@ -10,7 +10,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::Chart;
 use super::theme::{FAINT_INK, GRID, INK, PAPER};
 use crate::error::{Error, Result};
-use crate::text::printable;
+use crate::text::{grouped, printable};
 
 const UNITS_PER_PIXEL: f64 = 8.0;
 /// Viewers of an SVG that lack the first font fall back on Verdana, which is as wide.
@@ -24,7 +24,7 @@ pub(super) fn embedded_fonts() -> [(FontStyle, &'static [u8]); 2] {
     [(FontStyle::Normal, dejavu::sans::regular()), (FontStyle::Bold, dejavu::sans::bold())]
 }
 
-type Point = (f64, f64);
+pub(crate) type Point = (f64, f64);
 
 fn units((x, y): Point) -> (i32, i32) {
     ((x * UNITS_PER_PIXEL).round() as i32, (y * UNITS_PER_PIXEL).round() as i32)
@@ -139,6 +139,25 @@ impl Axis<'_> {
     /// Labels a share with no more digits than it has.
     pub(crate) fn percentage(share: f64) -> String {
         format!("{}%", (share * 1e8).round() / 1e6)
+    }
+
+    /// Labels the whole numbers.
+    pub(crate) fn whole(tick: f64) -> String {
+        match tick {
+            _ if (tick - tick.round()).abs() > 1e-6 => String::new(),
+            ..-0.5 => format!("−{}", grouped(-tick.round() as u64)),
+            _ => grouped(tick.round() as u64),
+        }
+    }
+
+    /// Labels the whole numbers from 0.
+    pub(crate) fn count(tick: f64) -> String {
+        if tick < 0.0 { String::new() } else { Self::whole(tick) }
+    }
+
+    /// Labels the powers of ten on a scale of logarithms.
+    pub(crate) fn decade(tick: f64) -> String {
+        if (tick - tick.round()).abs() < 1e-6 { grouped(10u64.pow(tick.round() as u32)) } else { String::new() }
     }
 }
 

@@ -5,11 +5,9 @@
 //! through the gaps between their positions.
 
 use super::theme::{BLUE, FAINT_INK, INK, PAPER, VERMILION, blend};
-use super::{Align, Canvas, Drawing, Text};
+use super::{Align, Canvas, Drawing, Point, Text};
 use crate::error::Result;
 use crate::solver::{GameGraph, Node};
-
-type Point = (f64, f64);
 
 const LABEL: Text = Text::sized(13.0).aligned(Align::Centre);
 const VALUE: Text = Text::sized(9.5).aligned(Align::Centre);

@@ -66,14 +66,6 @@ impl Trend {
     }
 }
 
-pub(super) fn whole_label(tick: f64) -> String {
-    match tick {
-        _ if (tick - tick.round()).abs() > 1e-6 => String::new(),
-        ..-0.5 => format!("−{}", grouped(-tick.round() as u64)),
-        _ => grouped(tick.round() as u64),
-    }
-}
-
 /// Rare values are pale orange and common ones dark blue, so the scale also reads in grey.
 pub(super) fn shade(share: f64) -> RGBColor {
     let stops = [RGBColor(250, 214, 140), ORANGE, BLUE, INK];
@@ -163,12 +155,11 @@ impl<'a> ValuesChart<'a> {
         let across = if origin == 0 { "Heap n".into() } else { format!("Heap n, counted from {}", grouped(origin)) };
         let margin = if self.count() <= MOST_DOTS { 0.5 + self.count() as f64 / 150.0 } else { 0.0 };
         let heaps = (self.heaps.start() - origin) as f64 - margin..(self.heaps.end() - origin) as f64 + margin;
-        let heap_label = |tick: f64| if tick < 0.0 { String::new() } else { whole_label(tick) };
         let ticks = if heaps.end > 1e7 { 6 } else { 11 };
         let plot = canvas.axes(
             frame,
-            Axis { title: &across, range: heaps, ticks, label: &heap_label },
-            Axis { title, range, ticks: ((frame.bottom - frame.top) / 40.0).max(5.0) as usize, label: &whole_label },
+            Axis { title: &across, range: heaps, ticks, label: &Axis::count },
+            Axis { title, range, ticks: ((frame.bottom - frame.top) / 40.0).max(5.0) as usize, label: &Axis::whole },
         )?;
         Ok(move |heap: u64, height: f64| plot.at((heap - origin) as f64, height))
     }

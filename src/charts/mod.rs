@@ -18,7 +18,7 @@ mod win_rates;
 
 #[cfg(feature = "lua")]
 pub use automaton::*;
-pub(crate) use canvas::{Align, Axis, Canvas, Frame, Text};
+pub(crate) use canvas::{Align, Axis, Canvas, Frame, Point, Text};
 pub(crate) use drawing::Drawing;
 pub use file::{ChartFile, ChartFormat};
 pub use {

@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 
 use super::theme::{BLUE, FAINT_INK, GRID, ORANGE, PAPER, VERMILION, blend, legible_on};
-use super::{Align, Canvas, Drawing, Text};
+use super::{Align, Canvas, Drawing, Point, Text};
 use crate::error::{Error, Limit, Result};
 use crate::positions::{PositionTable, TableRequest};
 use crate::text::{counted, grouped};
@@ -20,8 +20,6 @@ const LARGEST_SQUARE: f64 = 48.0;
 const SMALLEST_LABELLED: f64 = 15.0;
 const SMALLEST_MARK: f64 = 1.6;
 const KEY_WIDTH: f64 = 200.0;
-
-type Point = (f64, f64);
 
 /// A heat map of a table's values or, where it keeps only the lost positions, a map of those.
 #[derive(Debug)]

@@ -7,7 +7,7 @@ use super::{Axis, Canvas, Drawing, Frame, Text};
 use crate::arena::{Pairing, Results};
 use crate::error::Result;
 use crate::stats::Estimate;
-use crate::text::{grouped, percent};
+use crate::text::percent;
 
 const WIDTH: f64 = 900.0;
 /// Of the room under the title, which one panel has to itself and more share in two columns.
@@ -50,9 +50,7 @@ impl Running {
             curves,
         }
     }
-}
 
-impl Running {
     /// The panels in a row, and the size of each.
     fn grid(&self) -> (usize, f64, f64) {
         if self.curves.len() == 1 { (1, WIDTH - 72.0, LONE_HEIGHT) } else { (2, (WIDTH - 72.0) / 2.0, PANEL_HEIGHT) }
@@ -80,9 +78,6 @@ impl Drawing for Running {
         let rates = span(points().flat_map(|(_, rate)| [rate.low, rate.high]).chain(exact));
         let games = span(points().map(|point| log(point.0)));
         let games = games.start.floor()..games.end.max(games.start.floor() + 1.0);
-        let decade = |at: f64| {
-            if (at - at.round()).abs() < 1e-6 { grouped(10u64.pow(at.round() as u32)) } else { String::new() }
-        };
         let (across, width, height) = self.grid();
         for (index, curve) in self.curves.iter().enumerate() {
             let (left, top) =
@@ -92,7 +87,7 @@ impl Drawing for Running {
                 ((games.end - games.start) as usize + 2, if index % across == 0 { "Win rate" } else { "" });
             let plot = canvas.axes(
                 frame,
-                Axis { title: "Games played (logarithmic)", range: games.clone(), ticks, label: &decade },
+                Axis { title: "Games played (logarithmic)", range: games.clone(), ticks, label: &Axis::decade },
                 Axis { title, range: rates.clone(), ticks: 6, label: &Axis::percentage },
             )?;
             curve.draw(canvas, frame, |games, rate| plot.at(log(games), rate))?;

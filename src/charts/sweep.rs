@@ -1,6 +1,6 @@
 //! A survey as a chart: for each parameter, how many games have each period.
 
-use super::grundy::{draw_scale, level, shade, whole_label};
+use super::grundy::{draw_scale, level, shade};
 use super::theme::FAINT_INK;
 use super::{Align, Axis, Canvas, Drawing, Frame, Text};
 use crate::error::Result;
@@ -36,12 +36,11 @@ impl<'a> PeriodsChart<'a> {
         let (width, doublings) = (scatter.column_width as f64, self.doublings());
         let title =
             scatter.parameter.map_or("The game's number in the survey".into(), |one| one.name().replace('_', " "));
-        let label = |tick: f64| if tick < 0.0 { String::new() } else { whole_label(tick) };
         let across = -0.5..(scatter.largest - scatter.largest % scatter.column_width) as f64 + width - 0.5;
         let plot = canvas.axes(
             frame,
-            Axis { title: &title, range: across, ticks: 11, label: &label },
-            Axis { title: "Period", range: -0.3..f64::from(doublings) + 0.3, ticks: 0, label: &label },
+            Axis { title: &title, range: across, ticks: 11, label: &Axis::count },
+            Axis { title: "Period", range: -0.3..f64::from(doublings) + 0.3, ticks: 0, label: &Axis::count },
         )?;
         for doubling in (0..=doublings).step_by(doublings.div_ceil(7) as usize) {
             let y = plot.at(0.0, doubling.into()).1;

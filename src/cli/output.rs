@@ -197,6 +197,30 @@ impl Output {
         self.json(document)?;
         self.table(heading, table)
     }
+
+    /// For a result that is also `page` for people and in LaTeX.
+    pub(super) fn result(
+        mut self,
+        page: impl Fn() -> Page,
+        document: &impl Serialize,
+        heading: Heading,
+        table: &Table,
+    ) -> Result<()> {
+        let is_for_people = self.is_for_people();
+        self.paper(&page)?;
+        self.document(document, heading, table)?;
+        if is_for_people { print(page()) } else { Ok(()) }
+    }
+
+    /// Writes a long table, whose batches are made only if something receives them.
+    pub(super) fn batches(self, heading: Heading, mut batches: impl Iterator<Item = Result<Table>>) -> Result<()> {
+        if !self.wants_data() {
+            return Ok(());
+        }
+        let mut rows = self.rows(heading);
+        batches.try_for_each(|batch| rows.write(&batch?))?;
+        rows.finish()
+    }
 }
 
 /// A table on its way out. Write at least one batch. The file is replaced only by [`finish`](Self::finish).

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use nimlab::notation::{Assumed, PositionList};
-use nimlab::{Error, Game, Job, Position, Result};
+use nimlab::{Game, Job, Position, Result};
 
 use super::game_options::GameOptions;
 use super::output::note;
@@ -21,7 +21,7 @@ pub(super) struct PositionFile {
     /// What the options name, or else what the file does.
     pub(super) game: Game,
     pub(super) positions: Vec<Position>,
-    list: PositionList,
+    pub(super) list: PositionList,
 }
 
 impl PositionFile {
@@ -35,13 +35,9 @@ impl PositionFile {
     /// For positions that will be played from.
     pub(super) fn playable(self) -> Result<Self> {
         let check = |(index, position): (usize, &Position)| {
-            position.check_playable().map_err(|error| self.at_line(index, error))
+            position.check_playable().map_err(|error| self.list.locate(index, error))
         };
         self.positions.iter().enumerate().try_for_each(check)?;
         Ok(self)
-    }
-
-    pub(super) fn at_line(&self, index: usize, error: Error) -> Error {
-        self.list.locate(index, error)
     }
 }

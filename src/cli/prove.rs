@@ -10,7 +10,7 @@ use nimlab::{Job, Limit, Result};
 
 use super::game_options::GameOptions;
 use super::numbers;
-use super::output::{OutputOptions, note, print};
+use super::output::{OutputOptions, note};
 
 /// Prove which positions are lost, or what each is worth, for piles of every size
 ///
@@ -55,7 +55,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, job: &Job) -> Result<()> {
-    let mut output = args.output.open()?;
+    let output = args.output.open()?;
     let draft = args.certificate.as_deref().map(Draft::new).transpose()?;
     let chart_file = args.plot.as_deref().map(ChartFile::new).transpose()?;
     let verdict = args.verdict(job)?;
@@ -69,13 +69,9 @@ pub(super) fn run(args: Args, job: &Job) -> Result<()> {
         None => {}
     }
     let is_for_people = output.is_for_people();
-    output.paper(|| verdict.page())?;
-    output.document(&verdict, Heading::new(verdict.game().to_string()), &verdict.table())?;
-    if is_for_people {
-        print(verdict.page())?;
-        if verdict.limit_passed() == Some(Limit::Work) {
-            note("More --steps may help. `nimlab pattern` has other theorems for the periods of single piles.");
-        }
+    output.result(|| verdict.page(), &verdict, Heading::new(verdict.game().to_string()), &verdict.table())?;
+    if is_for_people && verdict.limit_passed() == Some(Limit::Work) {
+        note("More --steps may help. `nimlab pattern` has other theorems for the periods of single piles.");
     }
     Ok(())
 }

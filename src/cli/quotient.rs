@@ -56,12 +56,8 @@ pub(super) fn run(args: Args, job: &Job) -> Result<()> {
     let for_people = output.is_for_people();
     output.paper(|| quotient.page())?;
     output.json(&quotient)?;
-    if output.wants_data() {
-        let heading = Heading::of_game("Heap map of the quotient", quotient.game());
-        let mut rows = output.rows(heading.with("order", order).with("complete", quotient.period().is_some()));
-        quotient.batches().try_for_each(|batch| rows.write(&batch))?;
-        rows.finish()?;
-    }
+    let heading = Heading::of_game("Heap map of the quotient", quotient.game()).with("order", order);
+    output.batches(heading.with("complete", quotient.period().is_some()), quotient.batches().map(Ok))?;
     if for_people {
         output::print(quotient.page())?;
     }

@@ -118,7 +118,9 @@ fn solve_batch(args: &Args, path: &Path, output: Output, job: &Job) -> Result<()
     let answers = args.question(game).answer_each(positions, job).map_err(|error| {
         let largest = (0..positions.len()).max_by_key(|&index| positions[index].largest());
         let error = args.advise(game, error);
-        largest.filter(|_| error.kind() == ErrorKind::Limit).map_or(error.clone(), |index| file.at_line(index, error))
+        largest
+            .filter(|_| error.kind() == ErrorKind::Limit)
+            .map_or(error.clone(), |index| file.list.locate(index, error))
     })?;
     let (mut for_people, is_saved) = (output.is_for_people(), output.wants_data());
     // A bar would break into the rows.

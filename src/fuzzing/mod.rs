@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use crate::agents::{AgentSpec, read_reply};
 use crate::grundy::read_checkpoint;
-use crate::notation::{Assumed, PositionList, listed_games, read_move};
+use crate::notation::{Assumed, PositionList, read_move};
 use crate::record::{SavedGame, Scoresheet};
 use crate::{Game, Job, Move, Position, Rng};
 
@@ -86,7 +86,7 @@ fn start_of(game: &Game) -> Position {
 
 /// The first byte chooses the game that the others are read in.
 fn game_and_text(bytes: &[u8]) -> Option<(&'static Game, String)> {
-    static GAMES: LazyLock<Vec<(&str, Game)>> = LazyLock::new(listed_games);
+    static GAMES: LazyLock<Vec<(&str, Game)>> = LazyLock::new(Game::listed);
     let (&choice, text) = bytes.split_first()?;
     Some((&GAMES[usize::from(choice) % GAMES.len()].1, String::from_utf8_lossy(text).into_owned()))
 }

@@ -25,13 +25,11 @@ mod step;
 mod typed_move;
 mod variant;
 
-pub(crate) use move_words::move_in_words;
 pub use number::{parse_number, parse_range};
 pub(crate) use position::parse_pile;
 pub use sheet::{Assumed, PositionList, decode, game_and_convention, read_games};
 pub(crate) use spec::GameSpec;
 pub(crate) use step::PileOrder;
 pub use typed_move::read_move;
-pub(crate) use variant::listed_games;
 #[cfg(test)]
 pub(crate) use variant::sample_games;

@@ -5,11 +5,6 @@ use std::fmt;
 use crate::rules::{Move, Pile, Position};
 use crate::text::listed;
 
-/// Says what `chosen` does to `position`, as an imperative: `take 2 from pile 1`.
-pub fn move_in_words(position: &Position, chosen: &Move) -> String {
-    chosen.in_words(position)
-}
-
 impl Move {
     /// Says what the move does to `position`, as an imperative: `take 2 from pile 1`.
     pub fn in_words(&self, position: &Position) -> String {
@@ -72,7 +67,7 @@ mod tests {
         ] {
             let before: Position = before.parse().unwrap();
             let chosen = game.parse::<Game>().unwrap().move_to(&before, &after.parse().unwrap()).unwrap();
-            assert_eq!(move_in_words(&before, &chosen), words);
+            assert_eq!(chosen.in_words(&before), words);
         }
     }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::number::{parse_number, refuse_grouped};
 use crate::error::{Error, Limit, Result};
 use crate::rules::{MOST_SOLVED_PILES, Pile, Position};
-use crate::text::{grouped, quoted};
+use crate::text::quoted;
 
 pub(crate) fn parse_pile(word: &str) -> Result<Pile> {
     let Some((size, state)) = word.split_once(':') else { return parse_number(word, "a pile").map(Pile::new) };
@@ -25,9 +25,8 @@ pub(crate) fn parse_piles(word: &str, into: &mut Vec<Pile>) -> Result<()> {
         _ => Ok((parse_pile(word)?, 1)),
     }
     .map_err(|error| error.at(quoted(word)))?;
-    let most = MOST_SOLVED_PILES as u64;
-    if copies > most.saturating_sub(into.len() as u64) {
-        return Err(Error::over(Limit::Piles, most, format!("a position has at most {} piles", grouped(most))));
+    if copies > MOST_SOLVED_PILES.saturating_sub(into.len()) as u64 {
+        return Err(Error::past(Limit::Piles, MOST_SOLVED_PILES, "a position has at most {} piles"));
     }
     into.extend(std::iter::repeat_n(pile, copies as usize));
     Ok(())

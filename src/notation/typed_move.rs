@@ -1,4 +1,4 @@
-//! A move as a person types it. Whatever `move_in_words` prints is read back.
+//! A move as a person types it. Whatever [`Move::in_words`] prints is read back.
 
 use super::{PileOrder, parse_number, parse_pile};
 use crate::error::{Error, Result};
@@ -311,7 +311,7 @@ fn not_a_move(tokens: &[Token<'_>], text: &str) -> Error {
 mod tests {
     use super::*;
     use crate::Rng;
-    use crate::notation::{move_in_words, sample_games};
+    use crate::notation::sample_games;
 
     fn result(game: &str, before: &str, typed: &str) -> Result<String> {
         let before: Position = before.parse().unwrap();
@@ -325,7 +325,7 @@ mod tests {
             let mut position = Position::new([9, 6, 6].into_iter().take(if game.name() == "wythoff" { 2 } else { 3 }));
             while let Some(next) = game.random_move(&position, &mut rng) {
                 for legal in game.moves(&position) {
-                    for typed in [move_in_words(&position, &legal), format!("to {}", position.after(&legal))] {
+                    for typed in [legal.in_words(&position), format!("to {}", position.after(&legal))] {
                         assert_eq!(read_move(&game, &position, &typed).unwrap(), legal, "{game}: {position}: {typed}");
                     }
                 }

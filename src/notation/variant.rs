@@ -8,7 +8,7 @@ use crate::rules::{
     Code, Convention, EndlessSet, Fibonacci, Game, Lasker, MOST_PILES, Moore, Nim, Staircase, SubtractionSet,
     UnequalSplits, Wythoff, ZeroMove,
 };
-use crate::text::{closest, grouped, listed, quoted};
+use crate::text::{closest, listed, quoted};
 
 const LONGEST_CODE: usize = 1_000;
 const LARGEST_AMOUNT: u64 = 1_000_000;
@@ -34,16 +34,11 @@ const NAMED: [Named; 12] = [
 const EXAMPLES: [&str; 7] =
     ["0.123", "0.3F", "0.1[37]", "subtract:1,3,4", "allbut:2,3,7", "subtract:squares", "moore:2"];
 
-/// Every named game and an example of every family, each with the name that selects it.
-pub(crate) fn listed_games() -> Vec<(&'static str, Game)> {
-    let examples = EXAMPLES.iter().map(|&name| (name, name.parse().expect("the examples are valid")));
-    NAMED.iter().map(|&(name, make)| (name, make())).chain(examples).collect()
-}
-
 impl Game {
     /// Every named game and an example of every family, each with the name that selects it.
     pub fn listed() -> Vec<(&'static str, Self)> {
-        listed_games()
+        let examples = EXAMPLES.iter().map(|&name| (name, name.parse().expect("the examples are valid")));
+        NAMED.iter().map(|&(name, make)| (name, make())).chain(examples).collect()
     }
 }
 
@@ -52,7 +47,7 @@ impl Game {
 pub(crate) fn sample_games() -> Vec<Game> {
     let endless = EndlessSet::ALL.map(|set| format!("subtract:{}", set.name()));
     let corners = ["C.[1]", "8.0A", "moore:3"].map(String::from).into_iter().chain(endless);
-    let listed = listed_games().into_iter().map(|entry| entry.1).filter(|game| !game.is_misere());
+    let listed = Game::listed().into_iter().map(|entry| entry.1).filter(|game| !game.is_misere());
     listed.chain(corners.map(|name| name.parse().unwrap())).collect()
 }
 
@@ -106,9 +101,7 @@ fn unknown_set(name: &str) -> Error {
 fn parse_moore(most: &str) -> Result<Game> {
     match parse_number(most, "a number of piles")? {
         0 => Err(Error::input("a move must take from at least 1 pile")),
-        most if most > MOST_PILES as u64 => {
-            Err(Error::over(Limit::Piles, MOST_PILES as u64, format!("K is at most {}", grouped(MOST_PILES as u64))))
-        }
+        most if most > MOST_PILES as u64 => Err(Error::past(Limit::Piles, MOST_PILES, "K is at most {}")),
         most => Ok(Game::of(Moore { most_piles: most as usize })),
     }
 }
@@ -123,11 +116,7 @@ fn parse_amounts(list: &str) -> Result<Vec<u64>> {
             return Err(Error::input("taking 0 would let play go on for ever; amounts begin at 1"));
         }
         if *range.end() > LARGEST_AMOUNT {
-            return Err(Error::over(
-                Limit::Rules,
-                LARGEST_AMOUNT,
-                format!("an amount is at most {}", grouped(LARGEST_AMOUNT)),
-            ));
+            return Err(Error::past(Limit::Rules, LARGEST_AMOUNT, "an amount is at most {}"));
         }
         let unseen = amounts.last().map_or(0, |last| last + 1);
         amounts.extend(unseen.max(*range.start())..=*range.end());
@@ -153,11 +142,7 @@ fn parse_code(name: &str) -> Result<Code> {
         return Err(malformed());
     }
     if fixed.len() + cycle.len() > LONGEST_CODE {
-        return Err(Error::over(
-            Limit::Rules,
-            LONGEST_CODE as u64,
-            format!("a code has at most {} digits", grouped(LONGEST_CODE as u64)),
-        ));
+        return Err(Error::past(Limit::Rules, LONGEST_CODE, "a code has at most {} digits"));
     }
     let first = digits(before)?.first().copied().unwrap_or(0);
     if first & 3 != 0 {

@@ -18,7 +18,7 @@ use crate::job::Job;
 use crate::rules::typed::lower;
 use crate::rules::{Convention, Game, Source};
 use crate::store::{self, Draft, Format};
-use crate::text::{grouped, quoted};
+use crate::text::quoted;
 
 const FORMAT: Format = Format { name: "nimlab-certificate", version: 1 };
 const MOST_BYTES: u64 = 8 << 20;
@@ -197,7 +197,7 @@ fn admit_size(bytes: usize) -> Result<()> {
     if bytes as u64 <= MOST_BYTES {
         return Ok(());
     }
-    Err(Error::over(Limit::Input, MOST_BYTES, format!("a certificate has at most {} bytes", grouped(MOST_BYTES))))
+    Err(Error::past(Limit::Input, MOST_BYTES, "a certificate has at most {} bytes"))
 }
 
 /// Only what is checked may be said, so a certificate has no free text.

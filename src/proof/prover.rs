@@ -101,12 +101,8 @@ impl Prover {
             _ if game.has_independent_piles() => 1,
             (Some(0), _) => return Err(Error::input("a position has at least one pile").into()),
             (Some(asked), Some(fixed)) if asked != fixed => {
-                return Err(Error::input(format!(
-                    "{} has {}, not {asked}",
-                    game.title(),
-                    counted(fixed as u64, "pile")
-                ))
-                .into());
+                let fixed = counted(fixed as u64, "pile");
+                return Err(Error::input(format!("{} has {fixed}, not {asked}", game.title())).into());
             }
             (asked, fixed) => asked.or(fixed).unwrap_or(game.usual_pile_count().min(MOST_COUPLED_PILES)),
         };
@@ -125,7 +121,7 @@ impl Prover {
         }
         let mut attempt = Attempt { workshop: Workshop::new(&self.game, &rules, self.steps, job), source: &source };
         let outcome = attempt.outcome(self.claim.as_ref());
-        *spent = attempt.workshop.spent();
+        *spent = attempt.workshop.spent;
         outcome
     }
 }
@@ -150,7 +146,7 @@ impl Attempt<'_> {
     fn outcome(&mut self, claim: Option<&Claim>) -> Step<Outcome> {
         let (model, claimed) = self.translated(claim)?;
         let (numeration, count) = (model.numeration(), TWIN_POSITIONS[usize::from(model.arity() > 1)]);
-        if let Some(position) = twin::disagreement(&model, self.workshop.game(), count, self.workshop.job())? {
+        if let Some(position) = twin::disagreement(&model, self.workshop.game, count, self.workshop.job)? {
             return unknown(format!(
                 "the automata and the game differ on the moves from {position}, which is a fault in nimlab"
             ));
@@ -167,7 +163,7 @@ impl Attempt<'_> {
             let finding = self.found(&game)?;
             return self.proved(finding);
         };
-        let convention = self.workshop.game().convention();
+        let convention = self.workshop.game.convention();
         if !claim.subject().suits(game.model(), convention) || claim.is_about_fresh_piles(game.model()) {
             return self.through_theorem(&game, claim, &claimed);
         }
@@ -183,7 +179,7 @@ impl Attempt<'_> {
 
     /// The rules and the claim in base 2, or else in the numeration that one of them needs.
     fn translated(&mut self, claim: Option<&Claim>) -> Step<(Model, Option<Automaton>)> {
-        let (rules, mut numeration) = (self.workshop.rules(), Numeration::BINARY);
+        let (rules, mut numeration) = (self.workshop.rules, Numeration::BINARY);
         loop {
             let mut is_in_claim = false;
             let translated = self.workshop.translate(1, numeration, |logic| {
@@ -209,16 +205,14 @@ impl Attempt<'_> {
     fn cleared<T>(&self, task: &str, is_in_claim: bool, translated: Option<Translated<T>>) -> Step<T> {
         match translated {
             Some(Ok(result)) => Ok(result),
-            Some(Err(Obstacle::Outside(outside) | Obstacle::Needs(_, outside))) if is_in_claim => {
-                unknown(format!("the claim is outside what automata can decide: {}", outside.reason))
-            }
-            Some(Err(Obstacle::Outside(outside) | Obstacle::Needs(_, outside))) => {
-                unknown(beyond_rules(self.source, &outside))
-            }
+            Some(Err(Obstacle::Outside(outside) | Obstacle::Needs(_, outside))) => unknown(match is_in_claim {
+                true => format!("the claim is outside what automata can decide: {}", outside.reason),
+                false => beyond_rules(self.source, &outside),
+            }),
             Some(Err(Obstacle::Fault(fault))) => unknown(fault),
             Some(Err(Obstacle::Error(error))) => Err(error.into()),
             None => {
-                let limit = self.workshop.shortage();
+                let limit = self.workshop.shortage;
                 let what = if limit == Some(Limit::Memory) { "memory" } else { "steps of work" };
                 Err(Halt::Unknown(format!("{task} takes more {what} than allowed"), limit))
             }
@@ -234,23 +228,23 @@ impl Attempt<'_> {
         let finding = guess::find(&mut self.workshop, game)?;
         self.workshop.restore();
         finding.ok_or_else(|| {
-            let needs = match (game.model().has_splits(), self.workshop.game().is_misere()) {
+            let needs = match (game.model().has_splits(), self.workshop.game.is_misere()) {
                 (true, true) => {
                     "with splits, misère play is proved only where it follows the normal values as in Nim, and "
                 }
                 (true, false) => "with splits a proof needs all values, and ",
                 _ => "",
             };
-            let spent = grouped(self.workshop.spent());
+            let spent = grouped(self.workshop.spent);
             Halt::Unknown(
                 format!("{needs}no period, formula or automaton guessed from tables passed the check in {spent} steps"),
-                self.workshop.shortage(),
+                self.workshop.shortage,
             )
         })
     }
 
     fn proved(&mut self, finding: Finding) -> Step<Outcome> {
-        let (game, source, numeration) = (self.workshop.game(), self.source, finding.solved.model().numeration());
+        let (game, source, numeration) = (self.workshop.game, self.source, finding.solved.model().numeration());
         self.workshop.restore();
         self.work("stating the theorem", numeration, |logic| Theorem::new(logic, game, source, finding))
             .map(Outcome::Proved)
@@ -272,7 +266,7 @@ impl Attempt<'_> {
     /// For a claim that says too little to carry an induction: the lost piles of a game with splits,
     /// or the fresh piles of a game with states.
     fn through_theorem(&mut self, game: &Arc<Ending>, claim: &Claim, claimed: &Automaton) -> Step<Outcome> {
-        let (model, is_misere) = (game.model(), self.workshop.game().is_misere());
+        let (model, is_misere) = (game.model(), self.workshop.game.is_misere());
         if !(is_misere && model.has_splits()) {
             let table = self.workshop.with_share(16, model.numeration(), |logic| {
                 let bounds = Bounds::of(logic, model)?;

@@ -9,40 +9,20 @@ use crate::rules::Game;
 use crate::rules::typed::TypedRules;
 
 pub(super) struct Workshop<'a> {
-    game: &'a Game,
-    rules: &'a TypedRules,
-    job: &'a Job,
+    pub(super) game: &'a Game,
+    pub(super) rules: &'a TypedRules,
+    pub(super) job: &'a Job,
     allowed: u64,
     left: u64,
-    spent: u64,
+    pub(super) spent: u64,
     /// What the latest piece of work that was given up ran out of.
-    shortage: Option<Limit>,
+    pub(super) shortage: Option<Limit>,
     translations: Vec<(Numeration, Option<Arc<Ending>>)>,
 }
 
 impl<'a> Workshop<'a> {
     pub(super) fn new(game: &'a Game, rules: &'a TypedRules, steps: u64, job: &'a Job) -> Self {
         Self { game, rules, job, allowed: steps, left: steps, spent: 0, shortage: None, translations: Vec::new() }
-    }
-
-    pub(super) fn game(&self) -> &'a Game {
-        self.game
-    }
-
-    pub(super) fn rules(&self) -> &'a TypedRules {
-        self.rules
-    }
-
-    pub(super) fn job(&self) -> &'a Job {
-        self.job
-    }
-
-    pub(super) fn spent(&self) -> u64 {
-        self.spent
-    }
-
-    pub(super) fn shortage(&self) -> Option<Limit> {
-        self.shortage
     }
 
     /// Sets aside all but one `share`th of the allowance, until it is [restored](Self::restore).

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Game;
 use crate::error::{Error, Limit, Result};
-use crate::text::grouped;
 
 /// The most bytes in a script or a condition.
 pub(crate) const LONGEST_SOURCE: u64 = 1 << 20;
@@ -104,11 +103,7 @@ impl Source {
             Self::Script { text, .. } => text.len(),
         };
         if length as u64 > LONGEST_SOURCE {
-            return Err(Error::over(
-                Limit::Input,
-                LONGEST_SOURCE,
-                format!("rules have at most {} bytes", grouped(LONGEST_SOURCE)),
-            ));
+            return Err(Error::past(Limit::Input, LONGEST_SOURCE, "rules have at most {} bytes"));
         }
         Ok(())
     }

@@ -6,12 +6,8 @@ use crate::grundy::ClosedForm;
 use crate::rules::{Flow, GO_ON, Pile, PileRules, ZeroMove};
 
 impl PileValues for ClosedForm {
-    fn name(&self) -> &'static str {
-        "closed form"
-    }
-
-    fn evidence(&self) -> Evidence {
-        Evidence::Theorem("induction, from the closed form")
+    fn origin(&self) -> (&'static str, Evidence) {
+        ("closed form", Evidence::Theorem("induction, from the closed form"))
     }
 
     fn knows(&self, _: Pile) -> bool {

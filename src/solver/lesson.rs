@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::batch::winner;
 use super::{Solution, Solver, Status, Working};
-use crate::notation::move_in_words;
 use crate::rules::Position;
 use crate::tables::{Page, Table};
 use crate::text::counted;
@@ -16,13 +15,10 @@ const MOST_SPACED_PLACES: u32 = 10;
 impl Solution {
     /// The lesson, with the winning moves as a table.
     pub fn page(&self) -> Page {
-        self.lesson(|page, caption, moves| {
-            let table = Table::new().with("move", moves.iter().map(|listed| &listed.0));
-            page.table(caption, table.with("result", moves.iter().map(|listed| &listed.1)))
-        })
+        self.lesson(Page::table)
     }
 
-    fn lesson(&self, add_moves: impl Fn(Page, String, &[(String, String)]) -> Page) -> Page {
+    fn lesson(&self, add_moves: impl Fn(Page, String, Table) -> Page) -> Page {
         let (position, moves) = (self.position(), self.winning_moves());
         let mut verdict = format!(
             "{}\nThe {} player wins. ({}, {})",
@@ -42,9 +38,8 @@ impl Solution {
         let mut page = title.and(self.solver.value_columns(position)).sentence(verdict);
         page = page.and(self.working().map(Working::beyond_the_reason).unwrap_or_default()).text(self.length_of_play());
         if !moves.is_empty() {
-            let listed: Vec<_> =
-                moves.iter().map(|one| (move_in_words(position, one), shown(&position.after(one)))).collect();
-            page = add_moves(page, format!("{}:", counted(moves.len() as u64, "winning move")), &listed);
+            let caption = format!("{}:", counted(moves.len() as u64, "winning move"));
+            page = add_moves(page, caption, self.moves_table(|result| shown(&result)));
         }
         page.text(match self.winning_move_count() {
             _ if self.lists_every_move() => String::new(),
@@ -60,7 +55,7 @@ impl Solution {
     fn length_of_play(&self) -> String {
         let Some((left, best)) = &self.remoteness else { return String::new() };
         let aim = if self.first_player_wins() { "quickest win" } else { "longest defence" };
-        let best = best.as_ref().map(|best| format!("\nThe {aim}: {}.", move_in_words(self.position(), best)));
+        let best = best.as_ref().map(|best| format!("\nThe {aim}: {}.", best.in_words(self.position())));
         let moves = counted(*left, "move");
         format!(
             "Remoteness {left}: the game lasts {moves} when the winner hurries and the loser delays.{}",
@@ -71,10 +66,14 @@ impl Solution {
 
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let page = self.lesson(|page, caption, moves| {
-            let width = moves.iter().map(|listed| listed.0.len()).max().unwrap_or(0);
-            let lines = moves.iter().map(|(words, result)| format!("\n  {words:width$}  ->  {result}"));
-            page.text(caption + &lines.collect::<String>())
+        let page = self.lesson(|page, mut text, moves| {
+            let [words, results] = [0, 1].map(|index| moves.columns()[index].texts());
+            let width = words.clone().map(str::len).max().unwrap_or(0);
+            let spaces = " ".repeat(width);
+            words
+                .zip(results)
+                .for_each(|(words, result)| text.extend(["\n  ", words, &spaces[words.len()..], "  ->  ", result]));
+            page.text(text)
         });
         page.fmt(f)
     }

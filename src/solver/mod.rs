@@ -63,7 +63,7 @@ pub use working::{Refutation, Working};
 use crate::error::{Error, ErrorKind, Result};
 use crate::job::Job;
 use crate::pattern::Sequence;
-use crate::rules::{Flow, GO_ON, Game, Move, Position, STOP};
+use crate::rules::{Flow, Game, Move, Position, STOP};
 
 /// Perfect play within a [`Reach`]. Clones share what was computed, and any thread may ask.
 #[derive(Clone)]
@@ -149,12 +149,7 @@ impl Solver {
     }
 
     pub(crate) fn winning_move_count(&self, position: &Position) -> u64 {
-        let mut count = 0;
-        let _ = self.visit_winning_moves(position, |_| {
-            count += 1;
-            GO_ON
-        });
-        count
+        method::count_up_to(&*self.method, &self.game, position, u64::MAX).unwrap_or(u64::MAX)
     }
 
     /// The number of winning moves, if they are few enough to count in a moment.

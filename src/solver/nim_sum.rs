@@ -4,12 +4,13 @@ use super::by_pile::{self, Visitor};
 use super::{Evidence, Method};
 use crate::rules::{Flow, GO_ON, Game, Move, Pile, PileRules, Position};
 
+/// The origin of values that were all computed.
+pub(super) const BY_TABLE: (&str, Evidence) = ("table", Evidence::Computation);
+
 /// The normal-play values of single piles, and the way back from a value to a move.
 pub(super) trait PileValues: Send + Sync {
-    /// The `method` field of a solution.
-    fn name(&self) -> &'static str;
-
-    fn evidence(&self) -> Evidence;
+    /// The `method` field of a solution, and what the values rest on.
+    fn origin(&self) -> (&'static str, Evidence);
 
     /// Whether it has the value of this pile, given that the game has the pile.
     fn knows(&self, pile: Pile) -> bool;
@@ -46,9 +47,9 @@ pub(super) fn reason_from_sum(sum: u64) -> String {
     }
 }
 
-pub(super) struct NimSum<V>(pub(super) V);
+pub(super) struct NimSum<V: ?Sized>(pub(super) Box<V>);
 
-impl<V: PileValues> NimSum<V> {
+impl<V: PileValues + ?Sized> NimSum<V> {
     /// Shows the winning options of the pile at an index. None for a lost position.
     #[inline]
     fn winning_options(&self, game: &Game, position: &Position) -> Option<impl Fn(usize, &mut Visitor<'_>) -> Flow> {
@@ -60,13 +61,13 @@ impl<V: PileValues> NimSum<V> {
     }
 }
 
-impl<V: PileValues> Method for NimSum<V> {
+impl<V: PileValues + ?Sized> Method for NimSum<V> {
     fn name(&self) -> &'static str {
-        self.0.name()
+        self.0.origin().0
     }
 
     fn evidence(&self, _: &Position) -> Evidence {
-        self.0.evidence()
+        self.0.origin().1
     }
 
     fn covers(&self, position: &Position) -> bool {

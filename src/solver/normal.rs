@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use super::nim_sum::{NimSum, PileValues};
+use super::nim_sum::{BY_TABLE, NimSum, PileValues};
 use super::periodic::PeriodicValues;
 use super::{Evidence, Method, Reach, Request};
 use crate::error::{Error, Limit, Result};
 use crate::grundy::{ClosedForm, GrundyTable, ValuesFromMoves};
 use crate::pattern::{PatternSearch, Sequence};
-use crate::rules::{Convention, Flow, Pile, PileRules, Structure};
+use crate::rules::{Convention, Pile, PileRules, Structure};
 use crate::text::grouped;
 
 /// A table that falls short is left in `short_table`.
 pub(super) fn prepare(request: Request<'_>, short_table: &mut Option<Sequence>) -> Result<Arc<dyn Method>> {
     Ok(match ClosedForm::of(request.game) {
-        Some(form) => Arc::new(NimSum(form)),
+        Some(form) => Arc::new(NimSum(Box::new(form))),
         None => Arc::new(NimSum(computed_values(request, short_table)?)),
     })
 }
@@ -62,49 +62,9 @@ fn values_from_moves(request: Request<'_>, rules: &dyn PileRules) -> Result<Valu
     Ok(values)
 }
 
-impl PileValues for Box<dyn PileValues> {
-    fn name(&self) -> &'static str {
-        (**self).name()
-    }
-
-    fn evidence(&self) -> Evidence {
-        (**self).evidence()
-    }
-
-    fn knows(&self, pile: Pile) -> bool {
-        (**self).knows(pile)
-    }
-
-    fn value(&self, pile: Pile) -> u64 {
-        (**self).value(pile)
-    }
-
-    fn visit_options_worth(
-        &self,
-        rules: &dyn PileRules,
-        pile: Pile,
-        target: u64,
-        visit: &mut dyn FnMut(&[Pile]) -> Flow,
-    ) -> Flow {
-        (**self).visit_options_worth(rules, pile, target, visit)
-    }
-
-    fn tries(&self, rules: &dyn PileRules, pile: Pile) -> u64 {
-        (**self).tries(rules, pile)
-    }
-
-    fn sum(&self, piles: &[Pile]) -> u64 {
-        (**self).sum(piles)
-    }
-}
-
 impl PileValues for GrundyTable {
-    fn name(&self) -> &'static str {
-        "table"
-    }
-
-    fn evidence(&self) -> Evidence {
-        Evidence::Computation
+    fn origin(&self) -> (&'static str, Evidence) {
+        BY_TABLE
     }
 
     fn knows(&self, pile: Pile) -> bool {
@@ -118,12 +78,8 @@ impl PileValues for GrundyTable {
 }
 
 impl PileValues for ValuesFromMoves {
-    fn name(&self) -> &'static str {
-        "table"
-    }
-
-    fn evidence(&self) -> Evidence {
-        Evidence::Computation
+    fn origin(&self) -> (&'static str, Evidence) {
+        BY_TABLE
     }
 
     fn knows(&self, pile: Pile) -> bool {

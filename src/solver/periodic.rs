@@ -106,16 +106,10 @@ impl PeriodicValues {
 }
 
 impl PileValues for PeriodicValues {
-    fn name(&self) -> &'static str {
-        "period"
-    }
-
-    fn evidence(&self) -> Evidence {
-        Evidence::Theorem(if self.period.saltus == 0 {
-            "the Guy–Smith theorem"
-        } else {
-            "induction on the set of earlier values"
-        })
+    fn origin(&self) -> (&'static str, Evidence) {
+        let theorem =
+            if self.period.saltus == 0 { "the Guy–Smith theorem" } else { "induction on the set of earlier values" };
+        ("period", Evidence::Theorem(theorem))
     }
 
     fn knows(&self, _: Pile) -> bool {

@@ -1,14 +1,15 @@
 //! The answer for one position.
 
+use std::fmt::Display;
+
 use serde::{Serialize, Serializer};
 
 use super::batch::{self, Row, winner};
 use super::{Evidence, Reach, Solver, Status, Working};
 use crate::error::Result;
 use crate::job::Job;
-use crate::notation::move_in_words;
 use crate::rules::{Convention, GO_ON, Game, Move, Position, STOP};
-use crate::tables::Table;
+use crate::tables::{Shown, Table};
 
 /// Who wins a position, and how. It displays as a lesson for the terminal, and keeps its solver's tables alive.
 #[derive(Debug, Clone)]
@@ -124,6 +125,13 @@ impl Solution {
         }
         .naming_game(self.game())
     }
+
+    /// Each listed `move`, and its `result` as `show` has it.
+    pub(super) fn moves_table<T: Display>(&self, show: impl Fn(Position) -> T) -> Table {
+        let (position, moves) = (&self.position, || self.winning_moves.iter());
+        let table = Table::new().with("move", moves().map(|winning| Shown(winning.words(position))));
+        table.with("result", moves().map(|winning| Shown(show(position.after(winning)))))
+    }
 }
 
 #[derive(Serialize)]
@@ -135,7 +143,7 @@ struct Document<'a> {
     status: Status,
     grundy: Option<u64>,
     method: &'static str,
-    winning_moves: Vec<Listed>,
+    winning_moves: Table,
     more_moves: bool,
     winning_move_count: Option<u64>,
     winner_status: Status,
@@ -145,18 +153,9 @@ struct Document<'a> {
     working: Option<&'a Working>,
 }
 
-#[derive(Serialize)]
-struct Listed {
-    #[serde(rename = "move")]
-    words: String,
-    result: String,
-}
-
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         let position = &self.position;
-        let listed =
-            |winning| Listed { words: move_in_words(position, winning), result: position.after(winning).to_string() };
         let document = Document {
             variant: self.game().name(),
             convention: self.game().convention(),
@@ -165,7 +164,7 @@ impl Serialize for Solution {
             status: self.status(),
             grundy: self.grundy(),
             method: self.method(),
-            winning_moves: self.winning_moves.iter().map(listed).collect(),
+            winning_moves: self.moves_table(|result| result),
             more_moves: !self.lists_every_move,
             winning_move_count: self.winning_move_count(),
             winner_status: self.winner_status(),

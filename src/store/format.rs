@@ -24,6 +24,13 @@ impl Format {
         serde_json::json!({"format": self.name, "version": self.version})
     }
 
+    /// The line of JSON that a checkpoint of this kind begins with.
+    pub(crate) fn checkpoint_header(self, line: &[u8]) -> Result<Value> {
+        let header = serde_json::from_slice(line)
+            .map_err(|_| Error::input("it is damaged, or no checkpoint at all; name another file"))?;
+        self.version_of(&header).map(|_| header)
+    }
+
     /// The version of `document`, if it is of this kind and not from a later release.
     pub fn version_of(self, document: &Value) -> Result<u64> {
         match (document["format"].as_str(), document["version"].as_u64()) {

@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::json;
 
 use crate::error::{Error, Result};
 use crate::pattern::{Pattern, StoredPattern};
@@ -20,13 +20,6 @@ use crate::text::shortened;
 
 const FORMAT: Format = Format { name: "nimlab-survey", version: 1 };
 const LONGEST_LINE: u64 = 1 << 20;
-
-#[derive(Serialize)]
-struct Header<'a> {
-    format: &'a str,
-    version: u64,
-    survey: &'a str,
-}
 
 #[derive(Serialize, Deserialize)]
 struct Entry {
@@ -51,8 +44,7 @@ impl Journal {
     pub(super) fn open(path: &Path, survey: &str) -> Result<Self> {
         let (name, mut draft, lock) = (format!("checkpoint {}", shown(path)), Draft::new(path)?, Lock::take(path)?);
         if !path.exists() {
-            let header = Header { format: FORMAT.name, version: FORMAT.version, survey };
-            writeln!(draft, "{}", serde_json::to_string(&header).expect("it is plain data"))?;
+            writeln!(draft, "{}", json!({"format": FORMAT.name, "version": FORMAT.version, "survey": survey}))?;
             draft.commit()?;
         }
         let reading = || {
@@ -95,9 +87,7 @@ impl Journal {
 /// The length of the file's whole lines, and how many of them are entries.
 fn check(file: &mut impl BufRead, survey: &str) -> Result<(u64, u64)> {
     let first = whole_line(file)?.unwrap_or_default();
-    let header: Value = serde_json::from_slice(&first)
-        .map_err(|_| Error::input("it is damaged, or no checkpoint at all; name another file"))?;
-    FORMAT.version_of(&header)?;
+    let header = FORMAT.checkpoint_header(&first)?;
     if header["survey"] != survey {
         let other = shortened(header["survey"].as_str().unwrap_or_default(), 300);
         return Err(Error::input(format!("it is for {other}, not for {survey}; name another file")));

@@ -248,6 +248,11 @@ impl Column {
         (0..self.len()).map(|row| self.get(row))
     }
 
+    /// Those of its cells that are texts.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> + Clone {
+        (0..self.len()).filter_map(|row| if let Cell::Text(text) = self.get(row) { Some(text) } else { None })
+    }
+
     fn len(&self) -> usize {
         self.repeats.unwrap_or(self.bits.len())
     }

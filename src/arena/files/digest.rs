@@ -31,15 +31,16 @@ impl Digest {
     }
 
     fn of_cell(cell: Cell<'_>) -> Self {
-        let digest: Result<Self, serde::de::value::Error> = match cell {
-            Cell::Missing => Digester.visit_unit(),
-            Cell::Count(number) => Digester.visit_u64(number),
-            Cell::Integer(number) => Digester.visit_i64(number),
-            Cell::Fraction(number) => Digester.visit_f64(number),
-            Cell::Flag(flag) => Digester.visit_bool(flag),
-            Cell::Text(text) => Digester.visit_str(text),
-        };
-        digest.expect("every value has a digest")
+        match cell {
+            Cell::Missing => Self::NULL,
+            Cell::Flag(flag) => Self::of(5, flag.into()),
+            Cell::Text(text) => Self::of_text(text),
+            Cell::Count(number) => Self::of(6, number),
+            Cell::Integer(number) => Self::of(if number < 0 { 7 } else { 6 }, number.unsigned_abs()),
+            // Formatters write `20.0` as `20`.
+            Cell::Fraction(number) if number as i64 as f64 == number => Self::of_cell(Cell::Integer(number as i64)),
+            Cell::Fraction(number) => Self::of(8, number.to_bits()),
+        }
     }
 
     /// This array with one more item.
@@ -99,20 +100,19 @@ impl<'de> Visitor<'de> for Digester {
     }
 
     fn visit_bool<E>(self, flag: bool) -> Result<Digest, E> {
-        Ok(Digest::of(5, flag.into()))
+        Ok(Digest::of_cell(Cell::Flag(flag)))
     }
 
     fn visit_u64<E>(self, number: u64) -> Result<Digest, E> {
-        Ok(Digest::of(6, number))
+        Ok(Digest::of_cell(Cell::Count(number)))
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<Digest, E> {
-        Ok(Digest::of(if number < 0 { 7 } else { 6 }, number.unsigned_abs()))
+        Ok(Digest::of_cell(Cell::Integer(number)))
     }
 
-    /// Formatters write `20.0` as `20`.
-    fn visit_f64<E: serde::de::Error>(self, number: f64) -> Result<Digest, E> {
-        if number as i64 as f64 == number { self.visit_i64(number as i64) } else { Ok(Digest::of(8, number.to_bits())) }
+    fn visit_f64<E>(self, number: f64) -> Result<Digest, E> {
+        Ok(Digest::of_cell(Cell::Fraction(number)))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Digest, A::Error> {

@@ -81,8 +81,7 @@ pub(super) struct ShardFile {
 fn read_json<T>(path: &Path, reader: impl for<'de> DeserializeSeed<'de, Value = T>) -> Result<T> {
     let file = store::open(path)?;
     if file.metadata()?.len() > LARGEST_JSON {
-        let message = format!("JSON is read up to {} bytes; save large runs as Parquet", grouped(LARGEST_JSON));
-        return Err(Error::over(Limit::Input, LARGEST_JSON, message));
+        return Err(Error::past(Limit::Input, LARGEST_JSON, "JSON is read up to {} bytes; save large runs as Parquet"));
     }
     let mut bytes = BufReader::new(file);
     bytes.seek_relative(if opening(path)?.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 })?;

@@ -9,10 +9,10 @@ use crate::arena::{Side, Starts};
 use crate::error::{Error, Limit, Result};
 use crate::job::Job;
 use crate::rng::{Rng, subseed};
-use crate::rules::{GO_ON, Game, Position, STOP};
+use crate::rules::{GO_ON, Game, Move, Position, STOP};
 use crate::solver::Solver;
 use crate::tables::Table;
-use crate::text::{grouped, quoted};
+use crate::text::quoted;
 
 pub(super) const MOST_QUESTIONS: u64 = 1_000_000_000;
 /// Chance is the share of moves that win, and those of coupled piles are counted one by one.
@@ -73,13 +73,9 @@ impl Board {
                 (sampling.count.or_else(|| bounds.total()), Extent { description, counts, sizes, most_counters })
             }
         };
-        let count = count.filter(|&count| count <= MOST_QUESTIONS).ok_or_else(|| {
-            Error::over(
-                Limit::Games,
-                MOST_QUESTIONS,
-                format!("that is more than {} positions", grouped(MOST_QUESTIONS)),
-            )
-        })?;
+        let count = count
+            .filter(|&count| count <= MOST_QUESTIONS)
+            .ok_or_else(|| Error::past(Limit::Games, MOST_QUESTIONS, "that is more than {} positions"))?;
         let solver =
             Solver::prepare(game, starts.reach(), job).map_err(|error| error.at("the game is too large to grade"))?;
         let order = match (&starts, sampling.count) {
@@ -128,16 +124,12 @@ impl Board {
             return Err(too_many(most, "moves to count"));
         }
         let (won, mut wins, mut winning_moves) = (self.solver.is_won(&position), Vec::new(), 0);
-        let is_too_many = won
-            && self
-                .solver
-                .visit_winning_moves(&position, |winning| {
-                    winning_moves += 1;
-                    wins.extend((lists_wins || wins.is_empty()).then(|| winning.clone()));
-                    if wins.len() * position.piles().len() > MOST_LISTED_PILES { STOP } else { GO_ON }
-                })
-                .is_break();
-        if is_too_many {
+        let count = |winning: &Move| {
+            winning_moves += 1;
+            wins.extend((lists_wins || wins.is_empty()).then(|| winning.clone()));
+            if wins.len() * position.piles().len() > MOST_LISTED_PILES { STOP } else { GO_ON }
+        };
+        if won && self.solver.visit_winning_moves(&position, count).is_break() {
             return Err(too_many(MOST_LISTED_PILES as u64, "winning moves to list"));
         }
         player.wake()?;

@@ -57,19 +57,8 @@ impl Exam {
 
     /// Unless a board is added, the exam is on all positions with three piles of 0 to 9. The seed is 0.
     pub fn new(game: Game) -> Self {
-        let (entrants, boards, sampling, programs) = Default::default();
-        Self {
-            game,
-            entrants,
-            boards,
-            sampling,
-            practice: None,
-            seed: 0,
-            repeats: 1,
-            wrong: 10,
-            lists_wins: false,
-            programs,
-        }
+        let (entrants, boards, sampling, practice, seed, lists_wins, programs) = Default::default();
+        Self { game, entrants, boards, sampling, practice, seed, repeats: 1, wrong: 10, lists_wins, programs }
     }
 
     /// The game that it is set in.
@@ -229,27 +218,21 @@ impl Hall<'_, '_> {
         };
         grade.begin_repeat(seed);
         let ask = |player: &mut Player, number| board.ask(player, seed, number, exam.lists_wins, job);
-        in_order(
-            0..board.count,
-            exam.programs.one_process,
-            job,
-            || Player::new(strategy),
-            ask,
-            |_, answer| {
-                stage.advance(1);
-                let Some(answer) = answer else { return Ok(GO_ON) };
-                grade.add(&answer, exam.wrong);
-                if keeps_rows {
-                    batch_piles += piles * answer.wins.len().max(1);
-                    batch.push(answer);
-                }
-                if batch_piles >= BATCH_PILES {
-                    batch_piles = 0;
-                    flush(std::mem::take(&mut batch))?;
-                }
-                Ok(GO_ON)
-            },
-        )?;
+        let mark = |_, answer: Option<Answer>| {
+            stage.advance(1);
+            let Some(answer) = answer else { return Ok(GO_ON) };
+            grade.add(&answer, exam.wrong);
+            if keeps_rows {
+                batch_piles += piles * answer.wins.len().max(1);
+                batch.push(answer);
+            }
+            if batch_piles >= BATCH_PILES {
+                batch_piles = 0;
+                flush(std::mem::take(&mut batch))?;
+            }
+            Ok(GO_ON)
+        };
+        in_order(0..board.count, exam.programs.one_process, job, || Player::new(strategy), ask, mark)?;
         flush(batch)
     }
 }

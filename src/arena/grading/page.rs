@@ -2,6 +2,7 @@
 
 use super::{Grade, Grading, Marks};
 use crate::agents::AgentSpec;
+use crate::arena::bounds::span;
 use crate::arena::short_names;
 use crate::tables::{Page, Table};
 use crate::text::{bar, counted, grouped, percent, printable};
@@ -92,12 +93,8 @@ impl Grade {
     /// Such as `3 piles of 0-9`.
     pub(crate) fn board_in_brief(&self) -> String {
         let piles = if self.pile_counts() == (1..=1) { "pile" } else { "piles" };
-        format!("{} {piles} of {}", span(self.pile_counts()), span(self.pile_sizes()))
+        format!("{} {piles} of {}", span(&self.pile_counts(), "-"), span(&self.pile_sizes(), "-"))
     }
-}
-
-fn span(range: std::ops::RangeInclusive<u64>) -> String {
-    if range.start() == range.end() { range.start().to_string() } else { format!("{}-{}", range.start(), range.end()) }
 }
 
 fn with_accuracy<'a>(table: Table, rows: impl Iterator<Item = &'a Marks> + Clone) -> Table {
@@ -128,7 +125,7 @@ fn in_detail(grade: &Grade) -> Page {
         found.percent_range(),
         percent(chance)
     );
-    let (bands, sizes) = (|| grade.by_size().map(|band| band.1), grade.by_size().map(|band| span(band.0)));
+    let (bands, sizes) = (|| grade.by_size().map(|band| band.1), grade.by_size().map(|band| span(&band.0, "-")));
     let page = Page::new()
         .text(finding)
         .table("", with_chance(with_accuracy(Table::new().with("counters", sizes), bands()), bands()));

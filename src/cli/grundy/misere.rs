@@ -41,16 +41,10 @@ pub(super) fn run(args: &Args, game: &Game, job: &Job) -> Result<()> {
     let (for_people, heading) = (output.is_for_people(), Heading::of_game("Misère values and genera", game));
     if args.summary {
         let summary = table.summary(job)?;
-        output.paper(|| summary.page())?;
-        output.document(&summary, heading, &summary.table())?;
-        return if for_people { output::print(summary.page()) } else { Ok(()) };
+        return output.result(|| summary.page(), &summary, heading, &summary.table());
     }
     output.paper(|| table.page())?;
-    if output.wants_data() {
-        let mut rows = output.rows(heading);
-        table.batches(job).try_for_each(|batch| rows.write(&batch?))?;
-        rows.finish()?;
-    }
+    output.batches(heading, table.batches(job))?;
     if !for_people {
         return Ok(());
     }

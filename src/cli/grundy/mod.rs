@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use super::game_options::GameOptions;
 use super::long_run::with_advice;
 use super::numbers;
-use super::output::{Output, OutputOptions, print};
+use super::output::{Output, OutputOptions};
 use nimlab::grundy::Working;
 use nimlab::job::Job;
 use nimlab::rules::LARGEST_PILE;
@@ -96,12 +96,6 @@ pub(super) fn run(args: Args, job: &Job) -> Result<()> {
 }
 
 /// Shows the working in place of a table's rows.
-fn explain(mut output: Output, working: &Working) -> Result<()> {
-    let for_people = output.is_for_people();
-    output.paper(|| working.page())?;
-    output.json(working)?;
-    if output.wants_data() {
-        output.table(working.heading(), &working.table())?;
-    }
-    if for_people { print(working.page()) } else { Ok(()) }
+fn explain(output: Output, working: &Working) -> Result<()> {
+    output.result(|| working.page(), working, working.heading(), &working.table())
 }

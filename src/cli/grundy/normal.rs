@@ -9,7 +9,7 @@ use nimlab::{Game, Job, Result};
 
 use super::Args;
 use crate::cli::long_run::resumably;
-use crate::cli::output::{Output, note, stdout};
+use crate::cli::output::{note, stdout};
 
 /// Rows that have gone to a file are shown as well only up to this many.
 const MOST_ROWS_BESIDE_A_FILE: u64 = 10_000;
@@ -35,10 +35,15 @@ pub(super) fn run(args: &Args, game: &Game, job: &Job) -> Result<()> {
     let (for_people, has_file) = (output.is_for_people(), output.wants_data());
     if args.summary {
         output.paper(|| values.summary_page())?;
-    } else if span <= MOST_HEAPS_ON_PAPER {
-        output.paper(|| values.page())?;
+        if let Some(summary) = output.wants_data().then(|| values.summary()) {
+            output.document(&summary, Heading::of_game("Grundy values", game), &summary.table())?;
+        }
+    } else {
+        if span <= MOST_HEAPS_ON_PAPER {
+            output.paper(|| values.page())?;
+        }
+        has_file.then(|| output.batches(values.heading(), values.batches(job))).transpose()?;
     }
-    save(output, &values, args.summary, job)?;
     if !for_people {
         if values.has_closed_form() && values.computed_to() < last {
             note(values.origin());
@@ -57,17 +62,4 @@ pub(super) fn run(args: &Args, game: &Game, job: &Job) -> Result<()> {
         writeln!(out, "`nimlab pattern` searches further.")?;
     }
     Ok(out.flush()?)
-}
-
-fn save(output: Output, values: &HeapValues, only_summary: bool, job: &Job) -> Result<()> {
-    if !output.wants_data() {
-        return Ok(());
-    }
-    if only_summary {
-        let summary = values.summary();
-        return output.document(&summary, Heading::of_game("Grundy values", values.game()), &summary.table());
-    }
-    let mut rows = output.rows(values.heading());
-    values.batches(job).try_for_each(|batch| rows.write(&batch?))?;
-    rows.finish()
 }

@@ -65,12 +65,8 @@ impl PracticeArgs {
         if let Some(path) = &self.train_positions {
             let file = PositionFile::read(path, options, job)?.playable()?;
             if file.game.name() != game.name() && file.game.name() != options.game()?.name() {
-                return Err(Error::input(format!(
-                    "{} is for `{}`, not `{}`",
-                    shown(path),
-                    file.game.name(),
-                    game.name()
-                )));
+                let (its, ours) = (file.game.name(), game.name());
+                return Err(Error::input(format!("{} is for `{its}`, not `{ours}`", shown(path))));
             }
             return Ok(Some(file.positions.into()));
         }

@@ -10,7 +10,7 @@ use crate::job::{Budget, Job};
 use crate::misere::independent_piles;
 use crate::pattern::{GuySmith, Period};
 use crate::rules::{Convention, Game, Position, Structure, SubtractionSet};
-use crate::tables::{Page, Table};
+use crate::tables::{Page, Shown, Table};
 use crate::text::{counted, grouped};
 
 /// About a minute of work.
@@ -246,25 +246,13 @@ struct Document<'a> {
     p_portion: Vec<String>,
     #[serde(serialize_with = "names_of_heaps")]
     heap_map: &'a Quotient,
-    growth: Vec<Growth>,
+    growth: Table,
 }
 
 #[derive(Serialize)]
 struct Presented {
-    generators: Vec<Generator>,
+    generators: Table,
     relations: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Generator {
-    name: String,
-    pile: String,
-}
-
-#[derive(Serialize)]
-struct Growth {
-    heap: u64,
-    order: usize,
 }
 
 fn names_of_heaps<S: Serializer>(quotient: &&Quotient, serializer: S) -> std::result::Result<S::Ok, S::Error> {
@@ -273,7 +261,9 @@ fn names_of_heaps<S: Serializer>(quotient: &&Quotient, serializer: S) -> std::re
 
 impl Serialize for Quotient {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let generators = self.generators().into_iter().map(|(name, pile)| Generator { name, pile: pile.to_string() });
+        let ((names, piles), growth): ((Vec<_>, Vec<_>), _) =
+            (self.generators().into_iter().unzip(), self.found.growth());
+        let generators = Table::new().with("name", names).with("pile", piles.iter().map(Shown));
         let document = Document {
             variant: self.game.name(),
             convention: self.game.convention(),
@@ -284,10 +274,12 @@ impl Serialize for Quotient {
             stopped_by: self.stopped_by().map(Error::to_string),
             preperiod: self.period().map(|period| period.preperiod),
             period: self.period().map(|period| period.period),
-            presentation: Presented { generators: generators.collect(), relations: self.relations() },
+            presentation: Presented { generators, relations: self.relations() },
             p_portion: self.p_portion(),
             heap_map: self,
-            growth: self.found.growth().iter().map(|&(heap, order)| Growth { heap, order }).collect(),
+            growth: Table::new()
+                .with("heap", growth.iter().map(|step| step.0))
+                .with("order", growth.iter().map(|step| step.1)),
         };
         document.serialize(serializer)
     }

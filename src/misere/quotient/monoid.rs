@@ -9,7 +9,6 @@ use crate::error::{Error, Limit, Result};
 use crate::job::Budget;
 use crate::misere::genus::mex;
 use crate::misere::kinds::Kind;
-use crate::text::grouped;
 
 /// Elements are numbered in the order of their least positions, where positions are compared by
 /// their count of the last kind, then of the one before. So every move from a least position goes
@@ -152,7 +151,6 @@ fn bytes_for(order: usize, told_values: u32) -> usize {
 
 fn element_number(index: usize) -> Result<Element> {
     let most = 1 << Element::BITS;
-    let refusal =
-        |_| Error::over(Limit::Positions, most, format!("the limit of {} elements was reached", grouped(most)));
+    let refusal = |_| Error::past(Limit::Positions, most, "the limit of {} elements was reached");
     Element::try_from(index).map_err(refusal)
 }

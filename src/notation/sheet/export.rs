@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::lines::Line;
 use crate::error::{Error, Result};
-use crate::text::shortened;
+use crate::text::{quoted, shortened};
 
 /// Whether a text is JSON with rows, and no stored file, which names its `format`.
 pub(crate) fn is_json_export(text: &str) -> bool {
@@ -63,11 +63,9 @@ fn lines(rows: &Value, fields: &Map<String, Value>) -> Result<Vec<Line<'static>>
     });
     let headings: Vec<&String> = rows.first().into_iter().flat_map(|row| row.keys()).collect();
     let body = rows.iter().zip(2..).map(|(row, number)| match row.keys().find(|key| !rows[0].contains_key(*key)) {
-        Some(key) => Err(Error::input(format!(
-            "row {} has the field {}, which the first lacks",
-            number - 1,
-            crate::text::quoted(key)
-        ))),
+        Some(key) => {
+            Err(Error::input(format!("row {} has the field {}, which the first lacks", number - 1, quoted(key))))
+        }
         None => {
             Ok(Line::of_cells(number, headings.iter().map(|&heading| row.get(heading).map(cell).unwrap_or_default())))
         }

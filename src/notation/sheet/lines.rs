@@ -6,7 +6,6 @@ use std::io::{Cursor, SeekFrom};
 
 use crate::error::{Error, Limit, Result};
 use crate::rules::MOST_SOLVED_PILES;
-use crate::text::grouped;
 
 pub(super) type Cells<'a> = Vec<Cow<'a, str>>;
 
@@ -107,8 +106,7 @@ fn end_of_line(text: &str) -> Result<usize> {
         let end = text[from..].find('\n').map_or(text.len(), |length| from + length);
         let part = &text[from..end];
         if part.len() > MOST_CELLS && part.trim_end_matches(SEPARATORS).matches(SEPARATORS).nth(MOST_CELLS).is_some() {
-            let message = format!("a position has at most {} piles", grouped(MOST_SOLVED_PILES as u64));
-            return Err(Error::over(Limit::Piles, MOST_SOLVED_PILES as u64, message));
+            return Err(Error::past(Limit::Piles, MOST_SOLVED_PILES, "a position has at most {} piles"));
         }
         if !part.contains('"') {
             return Ok(end);

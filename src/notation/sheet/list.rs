@@ -4,23 +4,20 @@ use std::path::Path;
 
 use super::lines::cut;
 use super::words::{bare, is_in, unpadded};
-use super::{Assumed, LARGEST_TYPED_FILE, Purpose, in_worksheet, read_sheets, rules_named, visit_tables};
+use super::{Assumed, LARGEST_TYPED_FILE, Purpose, in_line, in_worksheet, read_sheets, rules_named, visit_tables};
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::job::Job;
 use crate::rules::{Convention, Game, Position};
 use crate::store;
-use crate::text::{grouped, quoted};
+use crate::text::quoted;
 
 const MOST_POSITIONS: usize = 10_000_000;
 
 /// Refuses more lines than a file may have, or more piles than its bytes could have spelled out.
 pub(super) fn check_size(lines: usize, piles: u64) -> Result<()> {
-    let over = |most: u64, what: &str| {
-        Err(Error::over(Limit::Input, most, format!("a file has at most {} {what}", grouped(most))))
-    };
     match (lines > MOST_POSITIONS, piles > LARGEST_TYPED_FILE / 2) {
-        (true, _) => over(MOST_POSITIONS as u64, "positions"),
-        (_, true) => over(LARGEST_TYPED_FILE / 2, "piles in all"),
+        (true, _) => Err(Error::past(Limit::Input, MOST_POSITIONS, "a file has at most {} positions")),
+        (_, true) => Err(Error::past(Limit::Input, LARGEST_TYPED_FILE / 2, "a file has at most {} piles in all")),
         _ => Ok(()),
     }
 }
@@ -64,11 +61,8 @@ impl PositionList {
                 Some(&list.game).filter(|first| first.to_string() != game.to_string())
             };
             if let Some(expected) = expected {
-                return Err(sheet.locate(Error::input(format!(
-                    "it is for `{}`, {} play, not for {expected}",
-                    game.name(),
-                    game.convention().name()
-                ))));
+                let (name, play) = (game.name(), game.convention().name());
+                return Err(sheet.locate(Error::input(format!("it is for `{name}`, {play} play, not for {expected}"))));
             }
             sheet
                 .check_mentions(&game, named.or(assumed.game()).is_some(), &mut list.notes)
@@ -82,10 +76,7 @@ impl PositionList {
                 let known = list.positions.len();
                 list.positions.extend(opening.into_iter().chain(entry.position.or(start)));
                 if list.positions.len() == known {
-                    return Err(sheet.locate(Error::input(format!(
-                        "line {}: it is a move, and this file is read for positions",
-                        entry.line
-                    ))));
+                    return Err(sheet.locate(in_line(entry.line, "it is a move, and this file is read for positions")));
                 }
                 list.lines.resize(list.positions.len(), entry.line);
             }

@@ -16,6 +16,7 @@ mod export;
 mod header;
 mod lines;
 mod list;
+mod parts;
 mod piles;
 mod prose;
 mod reader;
@@ -46,9 +47,10 @@ use crate::text::quoted;
 pub(crate) const LARGEST_TYPED_FILE: u64 = 200_000_000;
 const ZIP: &[u8] = b"PK\x03\x04";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Purpose {
     /// Each line follows from the one above.
+    #[default]
     Games,
     /// The lines have nothing to do with each other.
     Positions,
@@ -75,6 +77,10 @@ impl Sheet {
     pub(crate) fn locate(&self, error: Error) -> Error {
         in_worksheet(self.worksheet.as_deref(), error)
     }
+}
+
+fn in_line(number: usize, fault: impl Into<String>) -> Error {
+    Error::input(fault).at(format!("line {number}"))
 }
 
 fn in_worksheet(name: Option<&str>, error: Error) -> Error {

@@ -175,9 +175,13 @@ fn refuse_several(line: &str) -> Result<()> {
     let after_first = line.split_once([')', ']', '}']).map_or("", |(_, rest)| rest);
     let mut numbers = after_first.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty());
     match after_first.contains(['(', '[', '{']) && numbers.nth(1).is_some() {
-        true => Err(Error::input(format!("{} holds several positions; put each on a line of its own", quoted(line)))),
+        true => Err(several_positions(line)),
         false => Ok(()),
     }
+}
+
+pub(super) fn several_positions(line: &str) -> Error {
+    Error::input(format!("{} holds several positions; put each on a line of its own", quoted(line)))
 }
 
 /// Refuses `1,000`, and `1,234` too where commas may well be `in_numbers`.

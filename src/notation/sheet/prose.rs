@@ -14,6 +14,7 @@ const WINS: &str =
     "wins won win winner victory beat beats defeats defeated gewinnt sieger gewinner gagne gagnant gana ganador";
 const LOSES: &str = "loses lost lose loss loser verliert verlierer perd perdant pierde perdedor";
 const RESIGNS: &str = "resigns resigned forfeits forfeited concedes conceded";
+const VERSUS: [&str; 6] = [" vs. ", " vs ", " v ", " v. ", " versus ", " against "];
 /// Words that may stand around a game's name in a title.
 const AROUND_RULES: &str = "a the our my this that we i it is was are of in with under played playing game games version \
     variant rules rule convention mode time today positions first second third last final one nim";
@@ -165,7 +166,7 @@ fn players(value: &str, in_cells: bool) -> Option<Vec<Said>> {
     let by = |words: &[&str]| words.iter().find_map(|word| value.split_once(word)).map(<[&str; 2]>::from);
     let names = match &cells[..] {
         [first, second] if value.contains(['"', '\t']) => [&**first, &**second],
-        cells => by(&[" vs. ", " vs ", " v ", " v. ", " versus ", " against "]).or_else(|| match cells {
+        cells => by(&VERSUS).or_else(|| match cells {
             [first, second] => Some([&**first, &**second]),
             [_] => by(&[" and ", " & ", " - ", "/"]),
             _ => None,
@@ -242,8 +243,7 @@ pub(super) fn names_rules(label: &str) -> bool {
 
 /// `Ann vs Bob`.
 fn pairing(text: &str) -> Option<[Said; 2]> {
-    let (first, second) =
-        [" vs. ", " vs ", " v ", " v. ", " versus ", " against "].iter().find_map(|word| text.split_once(word))?;
+    let (first, second) = VERSUS.iter().find_map(|word| text.split_once(word))?;
     let is_name = |name: &str| {
         placed(name).count() <= 3
             && placed(name).all(|word| word.1.starts_with(char::is_uppercase))

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::entry::{Written, label_of};
+use super::entry::Written;
 use super::header::Column::{self, *};
 use super::header::Header;
 use super::lines::{Cells, Line, cut};
+use super::parts::label_of;
 use super::piles::{self, Gap, is_numeric, is_spreadsheet_error};
 use super::words::{STARTS, bare, has_digit, is_in, is_whole};
 use crate::error::{Error, Result};

@@ -4,7 +4,6 @@ use super::Sheet;
 use super::prose::{Said, Statement};
 use super::words::folded;
 use crate::error::{Error, Result};
-use crate::notation::listed_games;
 use crate::rules::{Convention, Game};
 
 /// What a typed file is taken to be where it does not say. The default is Nim in normal play.
@@ -74,7 +73,7 @@ pub(super) fn named(text: &str, known: Option<&Game>) -> Result<(Option<Game>, O
     let titled = known
         .cloned()
         .into_iter()
-        .chain(listed_games().into_iter().map(|entry| entry.1))
+        .chain(Game::listed().into_iter().map(|entry| entry.1))
         .chain(families)
         .find(is_titled);
     let plain = name.strip_suffix(" nim").unwrap_or(name);

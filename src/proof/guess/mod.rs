@@ -42,7 +42,7 @@ pub(super) fn tuples(range: RangeInclusive<i64>, length: usize) -> Vec<Vec<i64>>
 
 /// The most that can be proved of a game: its lost positions first, since they are the easier, and then its values.
 pub(super) fn find(workshop: &mut Workshop, game: &Arc<Ending>) -> Result<Option<Finding>> {
-    let (model, convention) = (game.model(), workshop.game().convention());
+    let (model, convention) = (game.model(), workshop.game.convention());
     let mut lost = None;
     if !model.has_splits() {
         lost = Search::new(workshop, game, convention, Subject::Lost).run(&NUMERATIONS)?;
@@ -94,15 +94,8 @@ struct Candidate {
 
 impl<'a, 'w> Search<'a, 'w> {
     fn new(workshop: &'a mut Workshop<'w>, game: &'a Arc<Ending>, convention: Convention, subject: Subject) -> Self {
-        Self {
-            workshop,
-            game,
-            convention,
-            subject,
-            claims_tried: Vec::new(),
-            automata_tried: Vec::new(),
-            deferred: Vec::new(),
-        }
+        let (claims_tried, automata_tried, deferred) = Default::default();
+        Self { workshop, game, convention, subject, claims_tried, automata_tried, deferred }
     }
 
     fn run(mut self, numerations: &[Numeration]) -> Result<Option<Finding>> {
@@ -142,7 +135,7 @@ impl<'a, 'w> Search<'a, 'w> {
     }
 
     fn sample(&mut self, bounds: &Bounds, side: u64) -> Result<Option<Sample>> {
-        let (rules, job, game) = (self.workshop.game(), self.workshop.job(), self.game);
+        let (rules, job, game) = (self.workshop.game, self.workshop.job, self.game);
         let (is_misere, is_for_losses) = (self.convention == Convention::Misere, self.subject == Subject::Lost);
         self.workshop.with_share(2, game.model().numeration(), |logic| {
             if is_for_losses {

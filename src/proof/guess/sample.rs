@@ -196,17 +196,10 @@ impl Sample {
 
     fn point(&self, index: usize) -> Point {
         let mut rest = index as u32;
-        let mut point: Point = self
-            .extents
-            .iter()
-            .rev()
-            .map(|&extent| {
-                let number = rest % extent as u32;
-                rest /= extent as u32;
-                u64::from(number)
-            })
-            .collect();
-        point.reverse();
+        let mut point = Point::from_slice(&self.extents);
+        for number in point.iter_mut().rev() {
+            (*number, rest) = ((rest % *number as u32).into(), rest / *number as u32);
+        }
         point
     }
 

@@ -39,7 +39,7 @@ pub(super) fn prepare(request: Request<'_>, short_table: Option<Sequence>, refus
     let Some(rules) = rules.filter(|_| is_served && matches!(reach, Reach::Answer(_))) else { return Err(refusal) };
     let sequence = tested_sequence(request, short_table)?;
     if PeriodicValues::serves(&sequence) {
-        return Ok(Arc::new(NimSum(PeriodicValues::new(sequence))));
+        return Ok(Arc::new(NimSum(Box::new(PeriodicValues::new(sequence)))));
     }
     let last = sequence.table().len() - 1;
     rules.admit_heaps(last, job)?;

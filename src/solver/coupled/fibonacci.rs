@@ -7,7 +7,7 @@ use crate::error::{Error, Limit, Result};
 use crate::grundy::ValuesByCap;
 use crate::job::Job;
 use crate::rules::{Fibonacci, Flow, GO_ON, Game, Move, Pile, Position};
-use crate::solver::nim_sum::{NimSum, PileValues};
+use crate::solver::nim_sum::{BY_TABLE, NimSum, PileValues};
 use crate::solver::{Evidence, Method, Reach, Request};
 use crate::text::grouped;
 
@@ -112,28 +112,19 @@ pub(super) struct Tabled {
     last: u64,
 }
 
-pub(super) fn values_up_to(last: u64, job: &Job) -> Result<Tabled> {
+pub(super) fn values_up_to(last: u64, job: &Job) -> Result<Box<Tabled>> {
     if last > LARGEST_VALUED {
-        return Err(Error::over(
-            Limit::PileSize,
-            LARGEST_VALUED,
-            format!(
-                "pile `{last}` is too large: with several piles of Fibonacci Nim the limit is {}; one pile alone may have 10^18",
-                grouped(LARGEST_VALUED)
-            ),
-        ));
+        let limit = format!("with several piles of Fibonacci Nim the limit is {}", grouped(LARGEST_VALUED));
+        let message = format!("pile `{last}` is too large: {limit}; one pile alone may have 10^18");
+        return Err(Error::over(Limit::PileSize, LARGEST_VALUED, message));
     }
     let mut values = ValuesByCap::default();
-    values.extend_to(last, job).map(|()| Tabled { values, last })
+    values.extend_to(last, job).map(|()| Box::new(Tabled { values, last }))
 }
 
 impl PileValues for Tabled {
-    fn name(&self) -> &'static str {
-        "table"
-    }
-
-    fn evidence(&self) -> Evidence {
-        Evidence::Computation
+    fn origin(&self) -> (&'static str, Evidence) {
+        BY_TABLE
     }
 
     fn knows(&self, pile: Pile) -> bool {

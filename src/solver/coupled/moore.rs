@@ -12,10 +12,14 @@ pub(super) struct ColumnSums {
     pub(super) values: SmallValues,
 }
 
+fn ones_in(sizes: impl Iterator<Item = u64>, bit: u32) -> usize {
+    sizes.filter(|size| size >> bit & 1 == 1).count()
+}
+
 impl ColumnSums {
     /// By how much the column is above what a lost position has, modulo K + 1.
     fn excess(&self, sizes: impl Iterator<Item = u64> + Clone, bit: u32) -> usize {
-        let ones = sizes.clone().filter(|size| size >> bit & 1 == 1).count();
+        let ones = ones_in(sizes.clone(), bit);
         let endgame = self.misere && bit == 0 && sizes.max().unwrap_or(0) <= 1;
         match ones.checked_sub(usize::from(endgame)) {
             Some(above) => above % self.most_piles.saturating_add(1),
@@ -47,7 +51,7 @@ impl Method for ColumnSums {
 
     fn reason(&self, position: &Position) -> String {
         let modulus = self.most_piles.saturating_add(1);
-        let ones = |bit: u32| position.sizes().filter(|size| size >> bit & 1 == 1).count();
+        let ones = |bit: u32| ones_in(position.sizes(), bit);
         if self.misere && position.largest() <= 1 {
             return format!(
                 "With no pile above 1, a position is lost when the number of 1s is one more than a multiple of {modulus}; here it is {}.",
@@ -68,8 +72,7 @@ impl Method for ColumnSums {
     }
 
     fn working(&self, position: &Position) -> Vec<String> {
-        let sum = |bit: u32| position.sizes().filter(|size| size >> bit & 1 == 1).count();
-        let sums = (0..=(position.largest() | 1).ilog2()).rev().map(sum);
+        let sums = (0..=(position.largest() | 1).ilog2()).rev().map(|bit| ones_in(position.sizes(), bit));
         vec![format!("From the highest down, the columns add up to {}.", listed(sums, "and"))]
     }
 

@@ -46,7 +46,7 @@ pub(super) fn prepare(request: Request<'_>, sum: &Sum) -> Result<Arc<dyn Method>
         }
     }
     let values = requests.map(|part| match part.game.family() {
-        Family::Fibonacci(_) => Ok(Box::new(fibonacci::values_up_to(part.reach.largest(), part.job)?) as _),
+        Family::Fibonacci(_) => Ok(fibonacci::values_up_to(part.reach.largest(), part.job)? as _),
         _ => normal::values(part),
     });
     Ok(Arc::new(ByValues { values: values.collect::<Result<_>>()?, parts, is_misere }))

@@ -31,7 +31,7 @@ const LARGEST_BEFORE_PERIOD: u64 = 500;
 pub(super) fn prepare(request: Request<'_>) -> Result<Arc<dyn Method>> {
     let Request { game, reach, last_heap, job } = request;
     if let Some(form) = ClosedForm::of(game) {
-        return Ok(Arc::new(TameRule(form)));
+        return Ok(Arc::new(TameRule(Box::new(form))));
     }
     if is_nim_in_disguise(game) {
         return Ok(Arc::new(TameRule(normal::values(request)?)));
@@ -41,7 +41,7 @@ pub(super) fn prepare(request: Request<'_>) -> Result<Arc<dyn Method>> {
     let budget = |steps| Budget::of_steps(steps, job);
     let wants_period = reach.largest() > LARGEST_BEFORE_PERIOD && GuySmith::of(&rules.structure()).is_some();
     if !wants_period && let Some(Some(tame)) = within_limits(tame_piles(rules, reach, &mut budget(steps)))? {
-        return Ok(Arc::new(TameRule(tame)));
+        return Ok(Arc::new(TameRule(Box::new(tame))));
     }
     let by_quotient = |steps| within_limits(ByQuotient::prepare(rules, reach, budget(steps)));
     if let Some(method) = by_quotient(QUICK_STEPS)? {

@@ -4,7 +4,7 @@ use crate::grundy::ClosedForm;
 use crate::misere::TamePiles;
 use crate::rules::{Flow, GO_ON, Game, Move, Pile, Position};
 use crate::solver::by_pile::{self, Visitor};
-use crate::solver::nim_sum::PileValues;
+use crate::solver::nim_sum::{BY_TABLE, PileValues};
 use crate::solver::{Evidence, Method};
 
 /// The values of a game that is proved tame.
@@ -22,15 +22,11 @@ pub(super) trait TameValues: PileValues {
 impl TameValues for ClosedForm {}
 
 /// Only for subtraction games, which Ferguson showed to be tame.
-impl TameValues for Box<dyn PileValues> {}
+impl TameValues for dyn PileValues {}
 
 impl PileValues for TamePiles {
-    fn name(&self) -> &'static str {
-        "table"
-    }
-
-    fn evidence(&self) -> Evidence {
-        Evidence::Computation
+    fn origin(&self) -> (&'static str, Evidence) {
+        BY_TABLE
     }
 
     fn knows(&self, pile: Pile) -> bool {
@@ -51,9 +47,9 @@ impl TameValues for TamePiles {
 }
 
 /// Play as in normal play while some pile is firm; after that, leave an odd number of 1s.
-pub(super) struct TameRule<V>(pub(super) V);
+pub(super) struct TameRule<V: ?Sized>(pub(super) Box<V>);
 
-impl<V: TameValues> TameRule<V> {
+impl<V: TameValues + ?Sized> TameRule<V> {
     fn firm_piles(&self, piles: &[Pile]) -> usize {
         piles.iter().filter(|&&pile| self.0.is_firm(pile)).count()
     }
@@ -76,7 +72,7 @@ impl<V: TameValues> TameRule<V> {
     }
 }
 
-impl<V: TameValues> Method for TameRule<V> {
+impl<V: TameValues + ?Sized> Method for TameRule<V> {
     fn name(&self) -> &'static str {
         "tame rule"
     }

@@ -4,13 +4,12 @@
 mod tests;
 mod values;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::lesson::shown;
 use super::{Reach, Solver};
 use crate::error::Result;
 use crate::job::{Job, within_limits};
-use crate::notation::move_in_words;
 use crate::rules::{Convention, Family, GO_ON, Game, Move, Position, STOP};
 use crate::tables::{Page, Table};
 use crate::text::counted;
@@ -50,14 +49,11 @@ pub struct Refutation {
     reply: Option<Position>,
 }
 
-fn as_text<S: serde::Serializer>(position: &Position, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+fn as_text<S: Serializer>(position: &Position, serializer: S) -> std::result::Result<S::Ok, S::Error> {
     serializer.collect_str(position)
 }
 
-fn as_optional_text<S: serde::Serializer>(
-    reply: &Option<Position>,
-    serializer: S,
-) -> std::result::Result<S::Ok, S::Error> {
+fn as_optional_text<S: Serializer>(reply: &Option<Position>, serializer: S) -> std::result::Result<S::Ok, S::Error> {
     reply.as_ref().map(Position::to_string).serialize(serializer)
 }
 
@@ -112,19 +108,12 @@ impl Solver {
         let winning = self.telling_move(position);
         let line = self.follow(position, winning.as_slice(), job)?.pop();
         let arithmetic = line.as_ref().and_then(|line| self.by_values(position, line));
-        let wanted = if arithmetic.is_some() {
-            0
-        } else if won {
-            MOST_ROWS
-        } else {
-            MOST_MOVES
-        }
-        .min(options.len());
+        let wanted = arithmetic.as_ref().map_or(if won { MOST_ROWS } else { MOST_MOVES }, |_| 0).min(options.len());
         let followed = self.follow(position, &options[..wanted], job)?;
         match (arithmetic, line) {
             (Some(arithmetic), _) => steps.extend(arithmetic),
             (None, Some(Followed { chosen, result, solver })) => {
-                steps.push(format!("The move: {}, leaving {}.", move_in_words(position, &chosen), shown(&result)));
+                steps.push(format!("The move: {}, leaving {}.", chosen.in_words(position), shown(&result)));
                 steps.extend(Some(solver.solve(&result, 0).reason()).filter(|reason| *reason != steps[0]));
             }
             _ if is_over => {}
@@ -222,7 +211,7 @@ impl Solver {
             (chosen, Some(usual)) => {
                 let instead =
                     if chosen.is_some() { "that move loses, and the mover would" } else { "the mover wins, and would" };
-                Some(format!("{turn} in normal play {instead} {}.", move_in_words(position, &usual)))
+                Some(format!("{turn} in normal play {instead} {}.", usual.in_words(position)))
             }
         })
     }
@@ -231,9 +220,9 @@ impl Solver {
 fn refute(position: &Position, Followed { chosen, result, solver }: &Followed) -> Refutation {
     let answer = solver.winning_move(result);
     Refutation {
-        words: move_in_words(position, chosen),
+        words: chosen.in_words(position),
         result: result.clone(),
-        reply_move: answer.as_ref().map(|answer| move_in_words(result, answer)),
+        reply_move: answer.as_ref().map(|answer| answer.in_words(result)),
         reply: answer.map(|answer| result.after(&answer)),
     }
 }
@@ -242,7 +231,7 @@ fn refute(position: &Position, Followed { chosen, result, solver }: &Followed) -
 fn moves_table(position: &Position, followed: &[Followed]) -> Table {
     let rows = followed.iter().take(MOST_ROWS);
     let table = Table::new()
-        .with("move", rows.clone().map(|one| move_in_words(position, &one.chosen)))
+        .with("move", rows.clone().map(|one| one.chosen.in_words(position)))
         .with("leaves", rows.clone().map(|one| shown(&one.result)));
     match rows.map(|one| one.solver.grundy(&one.result)).collect::<Option<Vec<_>>>() {
         Some(values) => table.with("value", values),

@@ -1,7 +1,6 @@
 //! How the piles' values lead to a winning move.
 
 use super::{Followed, MOST_TERMS};
-use crate::notation::move_in_words;
 use crate::rules::{GO_ON, Move, Position, STOP};
 use crate::solver::Solver;
 use crate::solver::lesson::shown;
@@ -52,7 +51,7 @@ impl Solver {
             }
             _ => format!("the parts' values XOR to {target}"),
         };
-        steps.push(format!("The move that does so: {}, since {worth}.", move_in_words(position, winning)));
+        steps.push(format!("The move that does so: {}, since {worth}.", winning.in_words(position)));
         steps.push(match values_after.len() {
             2..=MOST_TERMS => format!("It leaves {after}, and {}.", equation(values_after.iter().copied(), sum_after)),
             _ => format!("It leaves {}, where the XOR is {sum_after}.", shown(after)),

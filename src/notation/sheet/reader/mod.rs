@@ -13,7 +13,7 @@ use crate::notation::sheet::lines::Line;
 use crate::notation::sheet::piles::is_spreadsheet_error;
 use crate::notation::sheet::prose::{Numbers, Said, Statement};
 use crate::notation::sheet::words::{bare, is_in, placed, unpadded};
-use crate::notation::sheet::{Blank, Details, Entry, Purpose, Sheet, piles, prose, words};
+use crate::notation::sheet::{Blank, Details, Entry, Purpose, Sheet, in_line, piles, prose, words};
 use crate::rules::Game;
 use crate::text::quoted;
 
@@ -38,6 +38,7 @@ struct Title {
     is_late: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Reader<'a> {
     purpose: Purpose,
     known: Option<&'a Game>,
@@ -67,36 +68,12 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(purpose: Purpose, known: Option<&'a Game>, worksheet: Option<&'a str>) -> Self {
-        let mut reader = Self {
-            purpose,
-            known,
-            worksheet,
-            sheets: Vec::new(),
-            current: 0,
-            by_label: HashMap::new(),
-            shared: Vec::new(),
-            waiting: Vec::new(),
-            players: Vec::new(),
-            titles: Vec::new(),
-            candidate: None,
-            header: None,
-            header_has_rows: false,
-            row_statements: Vec::new(),
-            totals: None,
-            habits: Habits::default(),
-            notes: Vec::new(),
-            noted: Vec::new(),
-            size: (0, 0),
-        };
+        let mut reader = Self { purpose, known, worksheet, ..Self::default() };
         reader.open(None);
         // A worksheet's name is its first title.
         let said = worksheet.map(|name| prose::scan(name, known).said).unwrap_or_default().into_iter();
-        reader.shared = statements(
-            1,
-            worksheet.unwrap_or_default(),
-            said.filter(|said| matches!(said, Said::Rules(..) | Said::Mention(_))),
-            true,
-        );
+        let said = said.filter(|said| matches!(said, Said::Rules(..) | Said::Mention(_)));
+        reader.shared = statements(1, worksheet.unwrap_or_default(), said, true);
         reader
     }
 
@@ -113,10 +90,10 @@ impl<'a> Reader<'a> {
         let is_empty = self.sheets.iter().all(|sheet| sheet.entries.is_empty());
         if let Some(header) = self.header.as_ref().filter(|_| !self.header_has_rows && !is_empty) {
             let text = quoted(&header.headings.join(" "));
-            return Err(Error::input(format!(
-                "line {}: {text} is neither a position, a move nor the header of any rows",
-                header.line
-            )));
+            return Err(in_line(
+                header.line,
+                format!("{text} is neither a position, a move nor the header of any rows"),
+            ));
         }
         if let Some(title) = self
             .titles
@@ -161,10 +138,7 @@ impl<'a> Reader<'a> {
             && self.habits.labels.is_empty();
         if let Some(position) = needs_no_header.then(|| piles::plain_position(&line.text)).flatten() {
             self.header_has_rows = true;
-            return self.add(
-                line,
-                Written { piles: piles::Piles { position: Some(position), gap: None }, ..Written::default() },
-            );
+            return self.add(line, Written::of(position));
         }
         if self.read_layout(line)? || self.read_comment(line)? {
             return Ok(());
@@ -236,7 +210,7 @@ fn statements(line: usize, text: &str, said: impl IntoIterator<Item = Said>, is_
 
 fn doubtful(title: &Title) -> Error {
     let advice = "write only the piles, as in `start: 3 4 5`, or put `#` before a title";
-    Error::input(format!("line {}: {} may be a title or a position; {advice}", title.line, quoted(&title.text)))
+    in_line(title.line, format!("{} may be a title or a position; {advice}", quoted(&title.text)))
 }
 
 fn owned(line: &Line<'_>) -> Line<'static> {

@@ -3,7 +3,8 @@
 use super::{Reader, says_start, statements};
 use crate::error::{Error, Result};
 use crate::notation::sheet::entry::Written;
-use crate::notation::sheet::header::{Column, Header};
+use crate::notation::sheet::header::Column::*;
+use crate::notation::sheet::header::Header;
 use crate::notation::sheet::lines::{Line, cut};
 use crate::notation::sheet::prose::{Outcome, Said};
 use crate::notation::sheet::row::Row;
@@ -23,7 +24,7 @@ impl Reader<'_> {
             return Ok(true);
         }
         let is_under_way = !self.is_first() && self.sheet().entries.len() > 1;
-        if is_under_way && (header.has(Column::Unknown) || header.columns.len() == 1) {
+        if is_under_way && (header.has(Unknown) || header.columns.len() == 1) {
             return Ok(false);
         }
         self.put_header(header).map(|()| true)
@@ -32,11 +33,10 @@ impl Reader<'_> {
     pub(super) fn put_header(&mut self, header: Header) -> Result<()> {
         let is_results =
             header.headings.iter().any(|heading| is_in(&bare(heading), "ending status blunders first_blunders"))
-                && !header.has(Column::Before);
-        let has_only_starts = header.columns.iter().all(|&column| column == Column::Start || !column.is_data());
+                && !header.has(Before);
+        let has_only_starts = header.columns.iter().all(|&column| column == Start || !column.is_data());
         if self.purpose == Purpose::Games
-            && (is_results && !header.has(Column::Pile) && !header.has(Column::Source)
-                || has_only_starts && header.columns.len() > 1)
+            && (is_results && !header.has(Pile) && !header.has(Source) || has_only_starts && header.columns.len() > 1)
         {
             return Err(Error::input("it heads a table of results, which holds no moves"));
         }
@@ -61,10 +61,10 @@ impl Reader<'_> {
             && cut(&line.text, header.separator).len() == header.columns.len() + 1
         {
             header.headings.insert(0, String::new());
-            header.columns.insert(0, Column::Index);
+            header.columns.insert(0, Index);
             header.piles.iter_mut().for_each(|index| *index += 1);
         }
-        let is_label = says_start(text) && !matches!(header.columns[0], Column::Remark | Column::Turn)
+        let is_label = says_start(text) && !matches!(header.columns[0], Remark | Turn)
             || says_start(text) && header.piles.is_empty();
         // `Winner: Player 2` is no row, though it has a number where a move belongs.
         let is_statement = |row: &Row<'_>| {
@@ -86,7 +86,7 @@ impl Reader<'_> {
             return Ok(());
         }
         self.header_has_rows = true;
-        let label = row.cell(Column::Game);
+        let label = row.cell(Game);
         if let Some(label) = label.filter(|_| self.purpose == Purpose::Games) {
             self.go_to_game(label.strip_suffix(".0").unwrap_or(label));
         }
@@ -96,22 +96,14 @@ impl Reader<'_> {
             self.note_once(line.number, format!("read no piles under {heading}"));
         }
         // Most rows repeat the rules and the players of the one above.
-        let kinds = [
-            Column::Game,
-            Column::Rules,
-            Column::Misere,
-            Column::Seat(0),
-            Column::Seat(1),
-            Column::Winner,
-            Column::Loser,
-        ];
+        let kinds = [Game, Rules, Misere, Seat(0), Seat(1), Winner, Loser];
         let cells: Vec<String> =
             kinds.into_iter().flat_map(|kind| row.all(kind).map(String::from).chain([String::new()])).collect();
         let is_first = self.is_first();
         let mut said = Vec::new();
         if is_first || cells != self.row_statements {
             self.row_statements = cells;
-            for cell in row.all(Column::Rules).chain(
+            for cell in row.all(Rules).chain(
                 label.filter(|label| !is_whole(label.trim_end_matches(".0")) && named(label, self.known).is_ok()),
             ) {
                 let (game, convention) = named(cell.strip_prefix('\'').unwrap_or(cell), self.known)
@@ -119,27 +111,27 @@ impl Reader<'_> {
                 said.push(Said::Rules(game, convention));
             }
             written.remarks.extend(label.filter(|label| named(label, self.known).is_err()).map(String::from));
-            if let Some(cell) = row.cell(Column::Misere) {
+            if let Some(cell) = row.cell(Misere) {
                 let convention = prose::yes_or_no(cell)
                     .ok_or_else(|| Error::input(format!("{} is neither yes nor no", quoted(cell))))?;
                 said.push(Said::Rules(None, Some(convention)));
             }
-            said.extend((0..2).filter_map(|seat| Some(Said::Seat(seat, row.cell(Column::Seat(seat))?.into()))));
+            said.extend((0..2).filter_map(|seat| Some(Said::Seat(seat, row.cell(Seat(seat))?.into()))));
         }
         let mover = written.details.mover.clone().unwrap_or_default();
-        for (kind, outcome) in [(Column::Winner, Outcome::Wins), (Column::Loser, Outcome::Loses)] {
+        for (kind, outcome) in [(Winner, Outcome::Wins), (Loser, Outcome::Loses)] {
             let Some(who) = row.cell(kind).filter(|cell| !is_in(&bare(cell), "no false 0")) else { continue };
             let who = if is_in(&bare(who), "yes true x") || bare(who).is_empty() { &mover } else { who };
             said.push(Said::Outcome(who.into(), outcome));
         }
         said.extend(
-            row.cell(Column::Opponent)
+            row.cell(Opponent)
                 .filter(|_| is_first || self.sheet().entries.len() == 1)
                 .map(|name| Said::Seat(1, name.into()))
                 .filter(|_| written.details.before.is_some() && written.details.number == Some(1)),
         );
         said.extend(
-            row.cell(Column::Forfeit)
+            row.cell(Forfeit)
                 .filter(|cell| !is_in(&bare(cell), "no false 0"))
                 .map(|cause| Said::Outcome(String::new(), Outcome::Forfeits(cause.into()))),
         );

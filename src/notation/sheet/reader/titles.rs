@@ -181,8 +181,9 @@ impl Reader<'_> {
             let (count, leads) = (numbers.position.piles().len(), piles::is_numeric(&title.text));
             if numbers.is_start && !is_list && self.sheet().entries.is_empty() {
                 let details = Details { is_start: true, ..Details::default() };
-                let piles = piles::Piles { position: Some(numbers.position.clone()), gap: None };
-                self.sheet().entries.push(Written { piles, details, ..Written::default() }.entry(title.line));
+                self.sheet()
+                    .entries
+                    .push(Written { details, ..Written::of(numbers.position.clone()) }.entry(title.line));
             } else if piles.is_none_or(|piles| {
                 count > 1 && (count + 1 >= piles || is_list)
                     || piles == 1

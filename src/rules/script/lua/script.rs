@@ -71,11 +71,11 @@ impl Collector {
     fn leave(&mut self, lua: &Lua, arguments: &[Value]) -> Result<()> {
         let most = self.terms.most_gathered();
         if self.gathered.len() as u64 >= most {
-            let message = format!(
+            return Err(Error::past(
+                Limit::Moves,
+                most,
                 "the moves and the piles that they leave number more than {}, which is the limit",
-                grouped(most)
-            );
-            return Err(Error::over(Limit::Moves, most, message));
+            ));
         }
         if arguments.len() > MOST_PILES && self.coupled.is_none() {
             return Err(Error::input(format!(
