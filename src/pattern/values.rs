@@ -14,7 +14,7 @@ use crate::tables::{Heading, Table};
 use crate::text::{counted, grouped};
 
 const MOST_ROWS: u64 = 4_000_000_001;
-const HEAPS_PER_BATCH: u64 = 1 << 17;
+const HEAPS_PER_BATCH: u64 = 1 << 16;
 
 /// The Grundy values of some heaps: computed from the rules, and past a proof taken from the theorem.
 ///

@@ -6,9 +6,9 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 #[cfg(feature = "tables")]
-use super::frame::ParquetFile;
+use super::frame::{ParquetFile, csv};
 use super::latex::{self, Grid};
-use super::{Table, csv, markdown};
+use super::{Table, markdown};
 use crate::error::{Error, Result};
 use crate::rules::Game;
 use crate::store::{Draft, shown};
@@ -21,6 +21,7 @@ const ROWS_LAID_OUT_TOGETHER: usize = 5_200;
 #[non_exhaustive]
 pub enum DataFormat {
     /// Comma-separated values.
+    #[cfg(feature = "tables")]
     Csv,
     /// An array of rows or, where the [`Heading`] has fields, an object with those and `rows`.
     Json,
@@ -41,6 +42,7 @@ impl DataFormat {
     /// The format that a file's extension names.
     pub fn of_path(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            #[cfg(feature = "tables")]
             "csv" => Ok(Self::Csv),
             "json" => Ok(Self::Json),
             "md" => Ok(Self::Markdown),
@@ -112,6 +114,7 @@ impl Heading {
 pub struct Encoder {
     format: DataFormat,
     heading: Heading,
+    #[cfg(feature = "tables")]
     csv_reader: CsvReader,
     chosen_columns: Vec<String>,
     begun: bool,
@@ -127,6 +130,7 @@ impl Encoder {
         Self {
             format,
             heading,
+            #[cfg(feature = "tables")]
             csv_reader: CsvReader::Any,
             chosen_columns: Vec::new(),
             begun: false,
@@ -138,6 +142,7 @@ impl Encoder {
     }
 
     /// Spells CSV as this program takes it.
+    #[cfg(feature = "tables")]
     #[must_use]
     pub fn csv_for(self, csv_reader: CsvReader) -> Self {
         Self { csv_reader, ..self }
@@ -155,7 +160,8 @@ impl Encoder {
         let (batch, is_first) = (chosen.as_ref().unwrap_or(batch), !std::mem::replace(&mut self.begun, true));
         let only_first = |text: String| if is_first { text } else { String::new() };
         match self.format {
-            DataFormat::Csv => csv::write(batch, is_first, self.csv_reader, out)?,
+            #[cfg(feature = "tables")]
+            DataFormat::Csv => out.write_all(&csv(batch, is_first, self.csv_reader)?)?,
             DataFormat::Json => self.write_json(batch, is_first, out)?,
             DataFormat::Markdown => {
                 write!(out, "{}{}", only_first(markdown::head(&self.heading.caption, batch)), markdown::rows(batch))?;
@@ -251,7 +257,7 @@ impl Table {
 
 #[cfg(all(test, feature = "tables"))]
 mod tests {
-    use polars::prelude::{CsvWriter, DataType, ParquetReader, SerReader, SerWriter};
+    use polars::prelude::{DataType, ParquetReader, SerReader};
 
     use super::*;
 
@@ -294,24 +300,6 @@ mod tests {
     fn what_every_row_shares_goes_in_the_caption() {
         let set = text(encoder(DataFormat::Latex));
         assert!(set.contains("In every row, won: true.") && set.contains("name & wins \\\\"), "{set}");
-    }
-
-    #[test]
-    fn csv_is_what_polars_writes_of_the_same_table() {
-        let table = Table::new()
-            .with("a \"b\"", [Some(""), None, Some("say \"é\""), Some("two\nlines"), Some("a,b"), Some(" x\r")])
-            .with("", [0.1, 1e16, -2.0, 1.5e-7, f64::NAN, f64::NEG_INFINITY])
-            .with("signed", [Some(i64::MIN), None, Some(-1), Some(0), Some(1), Some(i64::MAX)])
-            .with("flag", [None, Some(true), Some(false), None, None, None])
-            .with_repeated("seed", u64::MAX);
-        let [csv, parquet] = [DataFormat::Csv, DataFormat::Parquet].map(|format| {
-            let (mut encoder, mut bytes) = (encoder(format), Vec::new());
-            encoder.write(&table, &mut bytes).and_then(|()| encoder.finish(&mut bytes)).unwrap();
-            bytes
-        });
-        let (mut frame, mut wanted) = (ParquetReader::new(io::Cursor::new(parquet)).finish().unwrap(), Vec::new());
-        CsvWriter::new(&mut wanted).finish(&mut frame).unwrap();
-        assert_eq!(String::from_utf8(csv), String::from_utf8(wanted));
     }
 
     #[test]

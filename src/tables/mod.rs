@@ -16,7 +16,6 @@
 
 mod aligned;
 mod blocks;
-mod csv;
 mod encoder;
 #[cfg(feature = "tables")]
 mod frame;

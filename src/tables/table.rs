@@ -24,7 +24,7 @@ pub struct Column {
     is_present: Vec<bool>,
     texts: String,
     /// How many rows there are, where one cell stands for all.
-    repeats: Option<usize>,
+    pub(super) repeats: Option<usize>,
     pub(super) is_mathematical: bool,
 }
 

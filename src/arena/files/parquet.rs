@@ -5,9 +5,7 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use polars::prelude::{
-    ChunkedArray, DataFrame, DataType, ParquetReader, PolarsDataType, PolarsResult, SerReader, polars_err,
-};
+use polars::prelude::{DataFrame, DataType, ParquetReader, PolarsResult, SerReader};
 
 use super::seal::{BLANK, digits_in, spelled};
 use super::stored_game::StoredGame;
@@ -16,7 +14,7 @@ use crate::error::Result;
 use crate::store;
 use crate::tables::Heading;
 
-const SLICE_ROWS: usize = 1 << 18;
+const SLICE_ROWS: usize = 1 << 16;
 /// The metadata is the last large part of the footer, and the checksum the last part of the metadata.
 const TAIL_BYTES: u64 = 1 << 16;
 
@@ -35,13 +33,16 @@ pub(super) fn heading(path: &Path) -> Result<(String, Option<bool>)> {
 }
 
 pub(super) fn visit_games(path: &Path, needs_starts: bool, is_sealed: bool, visit: VisitStored<'_>) -> Result<()> {
-    let rows = read_parquet(path, |mut reader| reader.num_rows())?;
-    for first in (0..rows).step_by(SLICE_ROWS) {
-        let frame = read_parquet(path, |reader| {
+    let metadata = read_parquet(path, |mut reader| reader.get_metadata().cloned())?;
+    for first in (0..metadata.num_rows).step_by(SLICE_ROWS) {
+        let frame = read_parquet(path, |mut reader| {
+            reader.set_metadata(metadata.clone());
             let reader = reader.with_columns(Some(column_names(needs_starts || !is_sealed, !is_sealed)));
-            reader.set_rechunk(true).with_slice(Some((first, SLICE_ROWS.min(rows - first)))).finish()
+            reader.with_slice(Some((first, SLICE_ROWS.min(metadata.num_rows - first)))).finish().and_then(narrowed)
         })?;
-        games_of(&frame).map_err(damaged)?.iter().try_for_each(&mut *visit)?;
+        for game in games_of(&frame).map_err(damaged)? {
+            visit(&game.ok_or_else(|| damaged("a game has no result"))?)?;
+        }
     }
     Ok(())
 }
@@ -90,37 +91,43 @@ fn column_names(with_texts: bool, is_version_1: bool) -> Vec<String> {
 }
 
 /// Whole numbers may be stored signed or unsigned, at any width.
-fn games_of(frame: &DataFrame) -> PolarsResult<Vec<StoredGame<&str>>> {
-    fn cell<'a, T: PolarsDataType>(column: Option<&'a ChunkedArray<T>>, row: usize) -> Option<T::Physical<'a>> {
-        column?.get(row)
+fn narrowed(mut frame: DataFrame) -> PolarsResult<DataFrame> {
+    let wide = ["game"].into_iter().chain(frame.column("fingerprint").ok().map(|_| "fingerprint"));
+    for (name, kind) in wide.map(|name| (name, DataType::UInt64)).chain(COUNTS.map(|name| (name, DataType::UInt32))) {
+        frame.with_column(frame.column(name)?.strict_cast(&kind)?)?;
     }
-    let wide = |name| PolarsResult::Ok(frame.column(name)?.strict_cast(&DataType::UInt64)?.u64()?.clone());
-    let text = |name| frame.column(name).ok()?.str().ok();
-    let (numbers, fingerprints, forfeits) = (wide("game")?, wide("fingerprint").ok(), text("forfeit"));
-    let count = |name| Ok(frame.column(name)?.strict_cast(&DataType::UInt32)?.u32()?.clone());
-    let counts = COUNTS.into_iter().map(count).collect::<PolarsResult<Vec<_>>>()?;
-    let (first_won, start_won) = (frame.column("first_won")?.bool()?, frame.column("start_won")?.bool()?);
-    let (endings, texts) = (frame.column("ending")?.str()?, TEXTS.map(text));
-    let row = |row: usize| {
+    Ok(frame)
+}
+
+/// None for a row without a result.
+fn games_of(frame: &DataFrame) -> PolarsResult<impl Iterator<Item = Option<StoredGame<&str>>>> {
+    let text = |name| Some(frame.column(name).ok()?.str().ok()?.iter());
+    let counts = COUNTS.into_iter().map(|name| Ok(frame.column(name)?.u32()?.iter()));
+    let (mut counts, mut texts) = (counts.collect::<PolarsResult<Vec<_>>>()?, TEXTS.map(text));
+    let mut fingerprints = frame.column("fingerprint").and_then(|column| Ok(column.u64()?.iter())).ok();
+    let (mut first_won, mut start_won) =
+        (frame.column("first_won")?.bool()?.iter(), frame.column("start_won")?.bool()?.iter());
+    let (mut endings, mut forfeits) = (frame.column("ending")?.str()?.iter(), text("forfeit"));
+    Ok(frame.column("game")?.u64()?.iter().map(move |number| {
+        let [first, second, winner, start] = texts.each_mut().map(|cells| cells.as_mut()?.next()?);
         Some(StoredGame {
-            game: numbers.get(row)?,
-            first: cell(texts[0], row),
-            second: cell(texts[1], row),
-            winner: cell(texts[2], row),
-            start: cell(texts[3], row),
-            first_won: first_won.get(row)?,
-            moves: counts[0].get(row)?,
-            ending: endings.get(row)?,
-            start_won: start_won.get(row),
-            first_winning_positions: counts[1].get(row),
-            first_blunders: counts[2].get(row),
-            first_earliest_blunder: counts[3].get(row),
-            second_winning_positions: counts[4].get(row),
-            second_blunders: counts[5].get(row),
-            second_earliest_blunder: counts[6].get(row),
-            fingerprint: cell(fingerprints.as_ref(), row),
-            forfeit: cell(forfeits, row),
+            game: number?,
+            first,
+            second,
+            winner,
+            start,
+            first_won: first_won.next()??,
+            moves: counts[0].next()??,
+            ending: endings.next()??,
+            start_won: start_won.next()?,
+            first_winning_positions: counts[1].next()?,
+            first_blunders: counts[2].next()?,
+            first_earliest_blunder: counts[3].next()?,
+            second_winning_positions: counts[4].next()?,
+            second_blunders: counts[5].next()?,
+            second_earliest_blunder: counts[6].next()?,
+            fingerprint: fingerprints.as_mut().and_then(|cells| cells.next()?),
+            forfeit: forfeits.as_mut().and_then(|cells| cells.next()?),
         })
-    };
-    (0..frame.height()).map(row).collect::<Option<_>>().ok_or_else(|| polars_err!(ComputeError: "a game has no result"))
+    }))
 }
