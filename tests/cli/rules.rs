@@ -188,3 +188,26 @@ fn a_game_saved_under_a_rule_that_is_now_refused_still_opens() {
     let verdicts = lab.column(&format!("replay '{}'", saved.display()), "verdict");
     assert_eq!(verdicts, ["winning", "already_lost", "winning", "already_lost", "winning"]);
 }
+
+/// The verdicts' initials are what the first release gave.
+#[test]
+fn games_that_need_plain_lua_open_as_the_first_release_played_them() {
+    let (lab, sample) = (Lab::new(), |name: &str| project_file(&format!("tests/samples/plain-lua-v1/{name}.json")));
+    for (name, verdicts) in [
+        ("keys", "wawawawawawawawaw"),
+        ("both", "bwawawawawawawaw"),
+        ("wraps", "wabwawaw"),
+        ("floats", "bwawawawaw"),
+        ("rounds", "wabwawawawawawawawawawawawawaw"),
+    ] {
+        let saved = fs::read_to_string(sample(name)).unwrap();
+        lab.write("game.json", &saved);
+        assert_eq!(
+            lab.column("replay game.json", "verdict").iter().map(|verdict| &verdict[..1]).collect::<String>(),
+            verdicts
+        );
+        lab.write("game.json", saved.replace("\"12 19\"", "\"12 18\""));
+        lab.refuses("replay game.json", &["game.json"]);
+    }
+    assert_eq!(lab.column(&format!("report '{}'", sample("tournament").display()), "wins"), ["0", "4"]);
+}

@@ -4,7 +4,7 @@ use super::super::lua::{Entry, LuaScript, Terms, parse_script};
 use super::{assert_says, refusal, table};
 use crate::error::{ErrorKind, Limit};
 use crate::job::Job;
-use crate::rules::{Game, Pile, Source};
+use crate::rules::{Dialect, Game, Pile, Source};
 
 #[test]
 fn a_loop_of_slow_instructions_is_charged_for_its_work() {
@@ -98,4 +98,15 @@ fn deep_texts_are_run_or_refused() {
     ] {
         assert_eq!(table(&Game::from_lua(&text).unwrap(), 3), [0, 1, 0, 1]);
     }
+}
+
+#[test]
+fn plain_lua_is_charged_for_its_time_and_is_never_proved() {
+    let text = "local long = ('x'):rep(1e6) function moves() for round = 1, 2000 do local s = long .. 'x' end end";
+    let terms = Terms { most_steps: 100_000, ..Terms::USUAL };
+    let call = LuaScript::plain("slow.lua", text).unwrap().call(Entry::Moves, &[1, 0], terms, &Job::new());
+    assert_eq!(call.outcome.unwrap_err().limit_passed(), Some(Limit::Work));
+
+    let game = Source::take("k <= 3").stored_game(Dialect::Plain).unwrap();
+    assert!(crate::proof::Prover::new(&game).run(&Job::new()).unwrap().theorem().is_none());
 }
