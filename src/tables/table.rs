@@ -113,7 +113,7 @@ stored_as!(Integer: i64, i32 => |integer, _| integer as u64);
 stored_as!(Fraction: f64 => |fraction, _| fraction.to_bits());
 stored_as!(Flag: bool => |flag, _| flag.into());
 stored_as!(Text: &str, String, &String, std::borrow::Cow<'_, str> => |text, texts| {
-    texts.push_str(&text[..]);
+    texts.push_str(text.as_ref());
     texts.len() as u64
 });
 
