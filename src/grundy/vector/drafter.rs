@@ -22,6 +22,7 @@ impl Vectors {
     /// which is two groups at least. `bound` is a power of 2, up to 64.
     ///
     /// The first heap whose options have every symbol below `bound` gets one that is not below it.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
     pub(in crate::grundy) fn draft(self, looks: &[Look], bound: usize, symbols: &mut [u8], known: usize) {
         match self.0 {
             InstructionSet::Portable => {
