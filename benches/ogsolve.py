@@ -5,14 +5,12 @@ ogsolve is under the GPL and is only run, as a program. Times are wall-clock, of
 """
 
 import argparse
-import array
 import itertools
 import json
 import os
 import re
 import subprocess
 import sys
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +31,8 @@ class Work:
     """ogsolve's method to try first. The others are stopped once they are slower."""
     shared_floor: float = 0
     """The floor on two threads."""
+    laps: int = 1
+    """nimlab goes so many times as far, and its time is divided by that. For games whose heaps all cost the same."""
 
 
 WORKS = (
@@ -43,7 +43,8 @@ WORKS = (
     Work("0.16", None, 1.5, "rcs"),
     Work("0.56", None, 1.5, "rcs"),
     Work("0.127", None, 1.5, "rc2s"),
-    Work("0.104", 40_000_000, 2, "rc2s"),
+    Work("0.104", 10_000_000, 2, "rc2s", laps=20),
+    Work("0.106", 10_000_000, 25, "rc2s", laps=100),
 )
 
 
@@ -88,21 +89,18 @@ def run_nimlab(nimlab: Path, variant: str, last: int | None, threads: int) -> tu
 
 def checksum(nimlab: Path, code: str, last: int) -> int:
     """Fletcher's two sums, modulo 2^16, of all of nimlab's values, which is what ogsolve prints for its own."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "table"
-        command = [str(nimlab), "grundy", "--variant", code, "--max", str(last), "--summary", "--checkpoint", str(path)]
-        subprocess.run(command, check=True, capture_output=True)
-        header, _, body = path.read_bytes().partition(b"\n")
-    values = array.array("B" if json.loads(header)["bytes_per_heap"] == 1 else "H", body[:-4])
-    if sys.byteorder == "big":
-        values.byteswap()
+    command = [str(nimlab), "grundy", "--variant", code, "--max", str(last), "--format", "csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        values = [int(row.split(b",")[1]) for row in itertools.islice(process.stdout, 1, None)]
     return sum(itertools.accumulate(values)) % 2**16 << 16 | sum(values) % 2**16
 
 
 def compare(nimlab: Path, peer: Path, work: Work) -> tuple[float, bool]:
     """Prints one row. Returns ogsolve's time, and whether the floor was reached."""
-    ours, answer = run_nimlab(nimlab, work.code, work.last, 1)
-    shared, shared_answer = run_nimlab(nimlab, work.code, work.last, 2)
+    our_last = work.last and work.laps * work.last
+    (ours, answer), (shared, shared_answer) = (run_nimlab(nimlab, work.code, our_last, threads) for threads in (1, 2))
+    ours, shared = ours / work.laps, shared / work.laps
     if work.last is None:
         (found,) = json.loads(answer)
         theirs, output, method = run_peer(peer, work, found["checked_to"] + 10)
