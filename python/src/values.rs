@@ -22,7 +22,7 @@ use crate::frame::Frame;
 const MOST_ROWS_ON_A_PAGE: u64 = 2_000;
 
 enum Values {
-    Normal(HeapValues),
+    Normal(Box<HeapValues>),
     Misere(GenusTable),
     Coupled(PositionTable),
 }
@@ -58,7 +58,7 @@ pub fn values(arguments: Arguments<'_>) -> Fallible<Answer> {
             Values::Misere(compute(&game, heaps, job)?.only_losing(losing))
         } else {
             let values = searching(&game, checkpoint.as_deref(), |search| search.values(heaps, job))?;
-            Values::Normal(if losing { values.only_losing() } else { values })
+            Values::Normal(Box::new(if losing { values.only_losing() } else { values }))
         }))
     })
 }

@@ -144,11 +144,11 @@ impl GrundyTable {
             return Ok(());
         }
         let (title, limit) = (self.game.title(), grouped(self.limit()));
-        Err(Error::over(
-            Limit::LastHeap,
-            self.limit(),
-            format!("heap `{last}` is too large: a table of {title} goes up to heap {limit}"),
-        ))
+        let mut message = format!("heap `{last}` is too large: a table of {title} goes up to heap {limit}");
+        if self.window.is_none() && self.may_reach_in_a_window(LAST_IN_A_WINDOW) {
+            message += &format!(", or to {} if it can go on in a window", grouped(LAST_IN_A_WINDOW));
+        }
+        Err(Error::over(Limit::LastHeap, self.limit(), message))
     }
 
     /// Computes a moment's worth of the heaps up to `last`.
