@@ -1,5 +1,7 @@
 //! `mcts:PLAYOUTS`: Monte Carlo tree search with the UCT rule and uniformly random playouts.
 
+use std::cell::Cell;
+
 use super::{Agent, Forfeit, Strategy, Turn};
 use crate::error::Result;
 use crate::rng::Rng;
@@ -10,8 +12,13 @@ use crate::text::counted;
 const EXPLORATION: f32 = 2.0;
 /// Past this the tree stops growing, and playouts go on from its leaves.
 const LARGEST_TREE: u32 = 1 << 22;
-/// Room for more is given back after a move, since an agent may wait long for a person.
+/// Room for more is given back after a move.
 const KEPT_NODES: usize = 1 << 16;
+
+thread_local! {
+    /// Between moves the room for a tree is the thread's, since a server has many agents that wait for a person.
+    static ROOM: Cell<Vec<Node>> = const { Cell::new(Vec::new()) };
+}
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -45,6 +52,10 @@ impl Mcts {
     fn expand(&mut self, node: usize, game: &Game) {
         let first_child = self.tree.len() as u32;
         let children = game.move_count_up_to(&self.position, LARGEST_TREE.into()) as u32;
+        if self.tree.len() + children as usize > KEPT_NODES.max(self.tree.capacity()) {
+            // Pages cost nothing until they are used. Allocators keep the middling blocks that doubling would leave behind.
+            self.tree.reserve(LARGEST_TREE as usize);
+        }
         self.tree.extend((0..children).map(|rank| Node { rank, ..Node::default() }));
         self.tree[node] = Node { first_child, children, ..self.tree[node] };
     }
@@ -106,6 +117,7 @@ impl Mcts {
 
 impl Agent for Mcts {
     fn choose(&mut self, turn: &mut Turn<'_>) -> std::result::Result<Move, Forfeit> {
+        self.tree = ROOM.take();
         self.tree.push(Node::default());
         for _ in 0..self.playouts {
             self.simulate(turn);
@@ -117,6 +129,7 @@ impl Agent for Mcts {
         let chosen = favourite.and_then(|(_, child)| turn.game.nth_move(turn.position, child.rank.into()));
         self.tree.clear();
         self.tree.shrink_to(KEPT_NODES);
+        ROOM.set(std::mem::take(&mut self.tree));
         Ok(chosen.expect("a turn has a move"))
     }
 }
