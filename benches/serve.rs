@@ -90,7 +90,7 @@ fn measure(label: &str, heavy_users: usize) -> bool {
     let (peak, done) = (peak_megabytes(server), done.load(Ordering::Relaxed));
     let memory = peak.map_or("unknown".into(), |peak| format!("{peak:.0} MB"));
     println!("{label:18}{median:>7.1} ms{high:>7.1} ms{worst:>7.1} ms{memory:>10}{done:>13}");
-    high < 100.0 && peak.is_none_or(|peak| peak < if heavy_users == 0 { 200.0 } else { 1_000.0 })
+    high < 100.0 && peak.is_none_or(|peak| peak < 200.0)
 }
 
 fn main() {
@@ -104,5 +104,5 @@ fn main() {
     let only = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     let runs = [("games alone", 0), ("with heavy work", HEAVY_USERS)].into_iter().filter(|run| run.0.contains(&only));
     let missed = runs.filter(|&(label, heavy_users)| !measure(label, heavy_users)).count();
-    assert_eq!(missed, 0, "99% of moves must arrive within 100 ms, in under 200 MB, or 1,000 with heavy work");
+    assert_eq!(missed, 0, "99% of moves must arrive within 100 ms, in under 200 MB");
 }
