@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Window;
 use crate::grundy::Values;
+use crate::rules::number_theory::prime_factors;
 
 /// A memory's hash is its polynomial at this number, so it can be rolled along.
 const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -37,13 +38,6 @@ fn rolled(hash: u64, symbol: u8) -> u64 {
 
 fn hash(symbols: &[u8]) -> u64 {
     symbols.iter().copied().fold(0, rolled)
-}
-
-fn prime_factors(number: u64) -> Vec<u64> {
-    match (2..=number.isqrt()).find(|&factor| number.is_multiple_of(factor)) {
-        Some(factor) => [vec![factor], prime_factors(number / factor)].concat(),
-        None => Vec::from_iter((number > 1).then_some(number)),
-    }
 }
 
 impl Window {
