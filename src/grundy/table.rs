@@ -93,9 +93,7 @@ impl GrundyTable {
 
     /// Whether a window might still carry it to heap `last`.
     pub(crate) fn may_reach_in_a_window(&self, last: u64) -> bool {
-        let has_splits =
-            matches!(&self.structure, Structure::Code(code) if code.cycle().is_empty() && code.most_parts() == 2);
-        has_splits && !self.window_tries.is_empty() && last <= LAST_IN_A_WINDOW
+        self.kernel.may_have_a_scheme() && !self.window_tries.is_empty() && last <= LAST_IN_A_WINDOW
     }
 
     pub(crate) fn window(&self) -> Option<&Window> {

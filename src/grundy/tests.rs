@@ -81,10 +81,13 @@ fn the_closed_forms_hold_past_one_byte_and_two() {
 
 /// The textbook loop over every option, for tables too long to make from the moves.
 fn by_textbook(name: &str, last: usize) -> Vec<u64> {
+    by_textbook_after(Vec::new(), name, last)
+}
+
+fn by_textbook_after(mut values: Vec<u64>, name: &str, last: usize) -> Vec<u64> {
     let digits = name.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0');
     let (digits, unequal) = if name == "grundy" { (vec![4], 1) } else { (digits.collect(), 0) };
-    let mut values: Vec<u64> = Vec::new();
-    for heap in 0..=last {
+    for heap in values.len()..=last {
         let mut seen = [false; 4096];
         for (left, digit) in (0..=heap).rev().zip(&digits) {
             if left == 0 {
@@ -120,6 +123,20 @@ fn long_tables_agree_with_the_textbook_on_one_thread_and_several() {
         let (game, wanted) = (name.parse().unwrap(), by_textbook(name, 24_000));
         // Below heap 16,384 several threads do just what one does.
         for (threads, given) in [(1, 0), (3, 1 << 14)] {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| assert_kernels_go_on(&game, &wanted, given));
+        }
+    }
+}
+
+#[test]
+fn drafted_heaps_agree_with_the_textbook_on_one_thread_and_several() {
+    // A late rare heap at 40,172, which the audit must catch. Then wide values, a mask with parity, and unequal parts.
+    for (name, given) in [("0.444", 38_000), ("0.6", 34_000), ("0.104", 34_000), ("grundy", 125_000)] {
+        let game = name.parse().unwrap();
+        let table = GrundyTable::compute(&game, given as u64 - 1, &Job::new()).unwrap();
+        let wanted = by_textbook_after((0..).map_while(|heap| table.get(heap)).collect(), name, given + 3_000);
+        for threads in [1, 3] {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             pool.install(|| assert_kernels_go_on(&game, &wanted, given));
         }

@@ -23,7 +23,7 @@ pub(super) struct ListedAmounts {
     /// The rest serves the heaps below this.
     prepared_to: usize,
     /// The amounts that the lookback has. The witnesses answer for any others.
-    gathered: Vec<(usize, u8)>,
+    gathered: Vec<usize>,
     lookback: Lookback,
     gathers_all: bool,
     witnesses: Witnesses,
@@ -60,22 +60,21 @@ impl ListedAmounts {
         let first = values.len();
         (self.prepared_to..first).for_each(|heap| self.note_record(heap, values.at(heap)));
         self.prepared_to = first + first / 4 + 16 * LANES;
-        let mut looks = self.set.members(self.prepared_to as u64).map(|amount| (amount as usize, 0));
-        self.gathered = looks.by_ref().take(GATHERED_PER_VALUE * self.symbols_below(first + 1)).collect();
-        self.gathers_all = looks.next().is_none();
+        let mut amounts = self.set.members(self.prepared_to as u64).map(|amount| amount as usize);
+        self.gathered = amounts.by_ref().take(GATHERED_PER_VALUE * self.symbols_below(first + 1)).collect();
+        self.gathers_all = amounts.next().is_none();
         self.lookback = Lookback::new(&self.gathered, first..self.prepared_to, self.vectors);
         self.witnesses.learn_amounts(self.set.members(self.prepared_to as u64));
     }
 
     /// Extends the table by at most [`LANES`] heaps.
     fn extend_group(&mut self, values: &mut Values, len: usize) {
-        let symbol = |value: usize| (value < MOST_SYMBOLS).then_some(value as u16);
-        with_cells!(&*values, |cells| self.lookback.absorb(cells, |_, cell| symbol(cell.index())));
+        with_cells!(&*values, |cells| self.lookback.absorb(cells));
         let first = values.len();
         // Each heap of the group may be worth one more than all before it.
         let mut seen = vec![[0; LANES]; (self.symbols_below(len) + LANES).div_ceil(64)];
-        self.lookback.gather(first, |look| self.symbols_below(len.saturating_sub(self.gathered[look].0)), &mut seen);
-        let near = self.gathered.partition_point(|look| look.0 < LANES);
+        self.lookback.gather(first, |look| self.symbols_below(len.saturating_sub(self.gathered[look])), &mut seen);
+        let near = self.gathered.partition_point(|&amount| amount < LANES);
         // A value below this that is not seen is absent.
         let decided = if self.gathers_all { MOST_SYMBOLS } else { 0 };
         for lane in 0..len - first {
@@ -86,7 +85,7 @@ impl ListedAmounts {
             values.push(value);
             self.note_record(first + lane, value);
             if let Some(word) = seen.get_mut(value / 64) {
-                let later = self.gathered[..near].iter().map(|look| lane + look.0).take_while(|&later| later < LANES);
+                let later = self.gathered[..near].iter().map(|amount| lane + amount).take_while(|&later| later < LANES);
                 later.for_each(|later| word[later] |= 1 << (value % 64));
             }
         }
@@ -116,7 +115,7 @@ impl Kernel for ListedAmounts {
     }
 
     fn work(&mut self, values: &Values, heaps: u64) -> u64 {
-        heaps * (20 + self.gathered.partition_point(|look| look.0 < values.len()) as u64 / 3)
+        heaps * (20 + self.gathered.partition_point(|&amount| amount < values.len()) as u64 / 3)
     }
 
     fn limit(&self) -> u64 {

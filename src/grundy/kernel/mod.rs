@@ -37,6 +37,11 @@ pub(super) trait Kernel: Send + Sync {
     /// The last heap that it computes, so that memory stays within a few gigabytes.
     fn limit(&self) -> u64;
 
+    /// Whether it ever has a [`scheme`](Self::scheme).
+    fn may_have_a_scheme(&self) -> bool {
+        false
+    }
+
     /// How a [window](super::window) could go on from `values`, if one can.
     fn scheme(&mut self, _values: &Values) -> Option<Scheme> {
         None

@@ -7,13 +7,15 @@
 
 mod drafter;
 mod one_hot;
+mod paged_symbols;
 mod shifted_rows;
 mod sliced_sums;
 mod split_scan;
 mod unseen_sums;
 
 pub(super) use drafter::{GROUP, Look};
-pub(super) use one_hot::{LANES, MOST_SYMBOLS, NO_SYMBOL, Probe, SYMBOL_GROUP, Seen};
+pub(super) use one_hot::{LANES, MOST_SYMBOLS, NO_SYMBOL, SYMBOL_GROUP, Seen};
+pub(super) use paged_symbols::{Probe, SYMBOL_PAGE};
 pub(super) use shifted_rows::{Bundle, ROW_WORDS, Row};
 pub(super) use sliced_sums::Slice;
 pub(super) use unseen_sums::{PAGE, SumFilter, strike_all};

@@ -13,55 +13,38 @@ pub(in crate::grundy) const SYMBOL_GROUP: usize = 16;
 
 pub(in crate::grundy) const MOST_SYMBOLS: usize = 256 * SYMBOL_GROUP;
 
-/// A low half that stands for no symbol, whatever it is XORed with.
+/// A low half that stands for no symbol, whatever its low four bits are.
 pub(in crate::grundy) const NO_SYMBOL: u8 = 0x80;
-
-/// Where the first heap looks, and what it XORs the symbol there with.
-#[derive(Debug, Clone, Copy)]
-pub(in crate::grundy) struct Probe {
-    offset: u32,
-    /// Each half in all four bytes, because a word is broadcast faster than a byte.
-    low: u32,
-    high: u32,
-}
-
-impl Probe {
-    pub(in crate::grundy) fn new(offset: usize, symbol: u8) -> Self {
-        let spread = |half: u8| u32::from_ne_bytes([half; 4]);
-        Self { offset: offset as u32, low: spread(symbol & 15), high: spread(symbol >> 4) }
-    }
-}
 
 /// Which lanes have seen eight successive symbols: each lane's byte has a bit for each.
 pub(in crate::grundy) type Seen = [u8; LANES];
 
 impl Vectors {
-    /// Adds what the probes show to `seen`, which has two rows for each [`SYMBOL_GROUP`] that is wanted.
-    /// It is quicker without `FLIPS`, which is for probes whose symbols are all 0.
-    pub(in crate::grundy) fn gather<const FLIPS: bool>(self, halves: [&[u8]; 2], probes: &[Probe], seen: &mut [Seen]) {
+    /// Adds what lies at each of the `offsets` to `seen`, which has two rows for each [`SYMBOL_GROUP`] that is wanted.
+    pub(in crate::grundy) fn gather(self, halves: [&[u8]; 2], offsets: &[u32], seen: &mut [Seen]) {
         // So many groups fit in the registers.
         for (first, seen) in (0..).step_by(4).zip(seen.chunks_mut(8)) {
             match seen.len() / 2 {
-                1 => self.gather_groups::<1, FLIPS>(halves, probes, first, seen),
-                2 => self.gather_groups::<2, FLIPS>(halves, probes, first, seen),
-                3 => self.gather_groups::<3, FLIPS>(halves, probes, first, seen),
-                _ => self.gather_groups::<4, FLIPS>(halves, probes, first, seen),
+                1 => self.gather_groups::<1>(halves, offsets, first, seen),
+                2 => self.gather_groups::<2>(halves, offsets, first, seen),
+                3 => self.gather_groups::<3>(halves, offsets, first, seen),
+                _ => self.gather_groups::<4>(halves, offsets, first, seen),
             }
         }
     }
 
-    fn gather_groups<const GROUPS: usize, const FLIPS: bool>(
+    fn gather_groups<const GROUPS: usize>(
         self,
         halves: [&[u8]; 2],
-        probes: &[Probe],
+        offsets: &[u32],
         first_group: usize,
         seen: &mut [Seen],
     ) {
         match self.0 {
-            InstructionSet::Portable => gather_portably::<GROUPS>(halves, probes, first_group, seen),
+            InstructionSet::Portable => gather_portably::<GROUPS>(halves, offsets, first_group, seen),
             // SAFETY: a `Vectors` names only features that were detected.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { x86::gather_avx2::<GROUPS, FLIPS>(halves, probes, first_group, seen) },
+            InstructionSet::Avx2 => unsafe { x86::gather_avx2::<GROUPS>(halves, offsets, first_group, seen) },
         }
     }
 
@@ -82,7 +65,7 @@ impl Vectors {
 /// Without a shuffle, each half is compared with each of its values; compilers vectorise that.
 fn gather_portably<const GROUPS: usize>(
     [low, high]: [&[u8]; 2],
-    probes: &[Probe],
+    offsets: &[u32],
     first_group: usize,
     all_seen: &mut [Seen],
 ) {
@@ -90,14 +73,9 @@ fn gather_portably<const GROUPS: usize>(
     let all_if = |condition: bool| 0u8.wrapping_sub(condition.into());
     for first in (0..LANES).step_by(WIDTH) {
         let mut seen = [[[0u8; WIDTH]; 2]; GROUPS];
-        for probe in probes {
-            let load = |halves: &[u8], flip: u32| {
-                halves[first + probe.offset as usize..]
-                    .first_chunk::<WIDTH>()
-                    .expect("padded")
-                    .map(|half| half ^ flip as u8)
-            };
-            let (low, high) = (load(low, probe.low), load(high, probe.high));
+        for &offset in offsets {
+            let load = |halves: &[u8]| *halves[first + offset as usize..].first_chunk::<WIDTH>().expect("padded");
+            let (low, high) = (load(low), load(high));
             let bit = low.map(|low| (0..8).fold(0, |bit, place| bit | 1 << place & all_if(low & !8 == place)));
             for (group, [lower, upper]) in seen.iter_mut().enumerate() {
                 for lane in 0..WIDTH {
@@ -124,15 +102,15 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{LANES, Probe, Seen, add_lanes};
+    use super::{LANES, Seen, add_lanes};
     use crate::grundy::vector::{ONE_BIT, load};
 
     const WIDTH: usize = size_of::<__m256i>();
 
     #[target_feature(enable = "avx2")]
-    pub(super) fn gather_avx2<const GROUPS: usize, const FLIPS: bool>(
+    pub(super) fn gather_avx2<const GROUPS: usize>(
         [low, high]: [&[u8]; 2],
-        probes: &[Probe],
+        offsets: &[u32],
         first_group: usize,
         all_seen: &mut [Seen],
     ) {
@@ -141,12 +119,9 @@ mod x86 {
         for first in (0..LANES).step_by(WIDTH) {
             let (low, high) = (&low[first..], &high[first..low.len()]);
             let mut seen = [_mm256_setzero_si256(); 8];
-            for probe in probes {
-                let half = |halves: &[u8], flip: u32| {
-                    let halves = load(&halves[probe.offset as usize..probe.offset as usize + WIDTH]);
-                    if FLIPS { _mm256_xor_si256(halves, _mm256_set1_epi32(flip as i32)) } else { halves }
-                };
-                let (low, high) = (half(low, probe.low), half(high, probe.high));
+            for &offset in offsets {
+                let half = |halves: &[u8]| load(&halves[offset as usize..offset as usize + WIDTH]);
+                let (low, high) = (half(low), half(high));
                 let (lower, upper) = (_mm256_shuffle_epi8(bits[0], low), _mm256_shuffle_epi8(bits[1], low));
                 for group in 0..GROUPS {
                     let selected = _mm256_cmpeq_epi8(high, _mm256_set1_epi8((first_group + group) as i8));

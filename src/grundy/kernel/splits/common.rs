@@ -7,37 +7,26 @@
 use std::ops::Range;
 
 use super::Moves;
-use super::sparse_space::{SYMBOL_VALUES, SparseSpace};
+use super::rare_splits::{Gathered, RareSplits};
+use super::sparse_space::{MOST_WORDS, SYMBOL_VALUES, SparseSpace};
 use crate::grundy::Cell;
-use crate::grundy::kernel::lookback::{Gathered, Lookback, MOST_WORDS, before_gathering};
 use crate::grundy::vector::{LANES, Vectors};
 
-/// Rare heaps larger than this are looked at one by one, which bounds the memory of a lookback.
+/// Rare heaps larger than this are looked at one by one, which bounds the memory of gathering.
 const LONGEST_LOOK: usize = 1 << 21;
-
-/// The common values' symbols, by the heap's parity and the value.
-#[derive(Clone)]
-pub(super) struct Symbols(Box<[[Option<u16>; SYMBOL_VALUES]; 2]>);
-
-impl Symbols {
-    pub(super) fn absorb_into<C: Cell>(&self, lookback: &mut Lookback, cells: &[C]) {
-        lookback.absorb(cells, |heap, cell| self.0[heap % 2][cell.index() % SYMBOL_VALUES].filter(|_| heap > 0));
-    }
-}
 
 pub(super) struct CommonOptions {
     space: SparseSpace,
     /// It decides the symbols below this, in sets of so many words.
     symbol_bound: usize,
     words: usize,
-    symbols: Symbols,
     /// By the heap's parity and a value: the set of its symbol alone, or the empty set.
     singletons: Vec<u64>,
     /// By the heap's parity and a symbol: its common value.
     values: [[u16; 64 * MOST_WORDS]; 2],
-    /// The rare heaps that no lookback covers: how far back the other part lies, and their value.
+    /// The rare heaps that are not gathered: how far back the other part lies, and their value.
     single_looks: Vec<(usize, usize)>,
-    lookback: Lookback,
+    splits: RareSplits,
     ungathered: Gathered,
     gathered: Gathered,
     /// The sets that the least splitting amount gave the latest heaps, by heap modulo its length.
@@ -45,84 +34,81 @@ pub(super) struct CommonOptions {
 }
 
 impl CommonOptions {
-    /// Prepares for `heaps`, the first of which follows `cells`. Rare heaps that look back by
-    /// `delegated` or more are left to the lookback that is returned.
+    /// Prepares for the heaps after `cells`. Rare heaps that look back by `delegated` or more are left to the splits that
+    /// are returned.
     pub(super) fn new<C: Cell>(
         cells: &[C],
         moves: &Moves,
         (space, rare_heaps): (SparseSpace, &[usize]),
         symbol_bound: usize,
-        heaps: Range<usize>,
         delegated: usize,
         vectors: Vectors,
-    ) -> (Self, Lookback) {
-        let (least, words) = (moves.splitting[0], symbol_bound.div_ceil(64).next_power_of_two());
-        let looks: Vec<_> = rare_heaps.iter().map(|&rare| (rare + least, cells[rare].index())).collect();
-        let lookback = |distances: Range<usize>| {
-            let within = looks.iter().filter(|look| distances.contains(&look.0));
-            let symbols: Vec<_> = within.map(|&(distance, value)| (distance, space.symbol(value) as u8)).collect();
-            Lookback::new(&symbols, heaps.clone(), vectors)
-        };
-        let spread = moves.largest_splitting_amount() - least;
-        let mut options = Self {
-            space,
-            symbol_bound,
-            words,
-            symbols: Symbols(Box::new([[None; SYMBOL_VALUES]; 2])),
-            singletons: vec![0; 2 * SYMBOL_VALUES * words],
-            values: [[0; 64 * MOST_WORDS]; 2],
-            single_looks: looks.iter().rev().copied().filter(|look| !(LANES..LONGEST_LOOK).contains(&look.0)).collect(),
-            lookback: lookback(LANES..delegated.min(LONGEST_LOOK)),
-            ungathered: before_gathering(symbol_bound),
-            gathered: before_gathering(symbol_bound),
-            latest: vec![0; (spread + 1).next_power_of_two() * words],
-        };
-        options.fill_tables();
-        for heap in heaps.start - spread..heaps.start {
-            let slot = heap % (options.latest.len() / words) * words;
-            for &(distance, value) in looks.iter().filter(|look| look.0 < heap) {
-                let singleton = (heap % 2 * SYMBOL_VALUES + (value ^ cells[heap - distance].index())) * words;
-                (0..words).for_each(|word| options.latest[slot + word] |= options.singletons[singleton + word]);
-            }
-        }
-        (options, lookback(delegated..LONGEST_LOOK))
-    }
-
-    fn fill_tables(&mut self) {
-        let space = self.space;
+    ) -> (Self, RareSplits) {
+        let (first, least, words) = (cells.len(), moves.splitting[0], symbol_bound.div_ceil(64).next_power_of_two());
+        let (mut symbols, mut values) = ([[None; SYMBOL_VALUES]; 2], [[0; 64 * MOST_WORDS]; 2]);
+        let mut singletons = vec![0; 2 * SYMBOL_VALUES * words];
         for parity in 0..2 {
             for value in (0..SYMBOL_VALUES).filter(|&value| space.is_common(parity, value)) {
                 let symbol = space.symbol(value);
-                self.symbols.0[parity][value] = Some(symbol as u16);
-                self.values[parity][symbol] = value as u16;
-                if symbol < self.symbol_bound {
-                    self.singletons[(parity * SYMBOL_VALUES + value) * self.words + symbol / 64] = 1 << (symbol % 64);
+                (symbols[parity][value], values[parity][symbol]) = (Some(symbol as u8), value as u16);
+                if symbol < symbol_bound {
+                    singletons[(parity * SYMBOL_VALUES + value) * words + symbol / 64] = 1 << (symbol % 64);
                 }
             }
         }
+        let looks: Vec<_> = rare_heaps.iter().map(|&rare| (rare + least, cells[rare].index())).collect();
+        let spread = moves.largest_splitting_amount() - least;
+        let mut latest = vec![0; (spread + 1).next_power_of_two() * words];
+        for heap in first - spread..first {
+            let slot = heap % (latest.len() / words) * words;
+            for &(distance, value) in looks.iter().filter(|look| look.0 < heap) {
+                let singleton = (heap % 2 * SYMBOL_VALUES + (value ^ cells[heap - distance].index())) * words;
+                (0..words).for_each(|word| latest[slot + word] |= singletons[singleton + word]);
+            }
+        }
+        let splits_within = |distances: Range<usize>| {
+            let within = looks.iter().filter(|look| distances.contains(&look.0));
+            let looks: Vec<_> = within.map(|&(distance, value)| (distance, space.symbol(value) as u8)).collect();
+            RareSplits::new(&looks, (&symbols, symbol_bound), first, vectors)
+        };
+        let splits = splits_within(LANES..delegated.min(LONGEST_LOOK));
+        let options = Self {
+            space,
+            symbol_bound,
+            words,
+            singletons,
+            values,
+            single_looks: looks.iter().rev().copied().filter(|look| !(LANES..LONGEST_LOOK).contains(&look.0)).collect(),
+            ungathered: splits.before_gathering(),
+            gathered: splits.before_gathering(),
+            splits,
+            latest,
+        };
+        (options, splits_within(delegated..LONGEST_LOOK))
     }
 
     pub(super) fn words(&self) -> usize {
         self.words
     }
 
-    pub(super) fn symbols(&self) -> &Symbols {
-        &self.symbols
+    pub(super) fn symbol_bound(&self) -> usize {
+        self.symbol_bound
     }
 
-    /// Whether [`least_absent`](Self::least_absent) knows if this heap has an option worth `value`.
-    pub(super) fn decides(&self, heap: usize, value: usize) -> bool {
-        self.space.is_common(heap, value) && self.space.symbol(value) < self.symbol_bound
+    /// A bit for each of the 64 heaps from `first` on of which [`least_absent`](Self::least_absent) knows if they have an
+    /// option worth `value`.
+    pub(super) fn decided_lanes(&self, first: usize, value: usize) -> u64 {
+        if self.space.symbol(value) < self.symbol_bound { self.space.common_lanes(first, value) } else { 0 }
     }
 
-    /// Begins the [`LANES`] heaps after `cells`, from what the delegated lookback gave them.
+    /// Begins the [`LANES`] heaps after `cells`, from what the delegated splits gave them.
     pub(super) fn begin_group<C: Cell>(&mut self, cells: &[C], delegated: Option<&Gathered>) {
         match delegated {
             Some(sets) => self.gathered[..self.words].copy_from_slice(&sets[..self.words]),
             None => self.gathered[..self.words].copy_from_slice(&self.ungathered[..self.words]),
         }
-        self.symbols.absorb_into(&mut self.lookback, cells);
-        self.lookback.gather(cells.len(), |_| self.symbol_bound, &mut self.gathered);
+        self.splits.absorb(cells);
+        self.splits.gather(cells.len(), &mut self.gathered);
     }
 
     pub(super) fn add_rare_heap(&mut self, heap: usize, value: usize, moves: &Moves) {

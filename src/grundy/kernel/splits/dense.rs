@@ -87,8 +87,7 @@ impl DenseEpoch {
             let is_filled = |value: usize| {
                 let has_split =
                     |total| self.vectors.has_split(cells, total, 1..old_parts(total, first, moves).start, value);
-                moves.shrinking.iter().any(|amount| cells[heap - amount].index() == value)
-                    || moves.splitting.iter().any(|amount| has_split(heap - amount))
+                moves.shrinks_to(cells, value) || moves.splitting.iter().any(|amount| has_split(heap - amount))
             };
             let value = loop {
                 match holes.iter().copied().find(|&hole| !is_filled(hole)) {

@@ -8,16 +8,22 @@
 //! - [`sieve`] shows, for 1,024 heaps at once, that most other values occur among the options.
 //! - A vector scan of the splits decides each value that is still in doubt.
 //!
+//! Once rare heaps have stopped turning up, an [`audit`] of whole batches takes the place of the last two.
+//!
 //! Where no sparse space helps, every value is sifted, and the scans go by [`sliced_scan`]. Once such
 //! values are in the hundreds, AVX2 does better by filtering every split: see [`dense`].
 //!
 //! Statistics of the table steer all this, and are renewed for each [`epoch`]. They decide only
 //! how fast a value is found, never what it is.
 
+mod audit;
 mod common;
 mod dense;
+mod distant;
 mod epoch;
+mod near;
 mod parts;
+mod rare_splits;
 mod sieve;
 mod sliced_scan;
 mod sparse_space;
@@ -76,6 +82,30 @@ impl Moves {
     /// The sizes of a split's smaller part run from 1 to just below this.
     fn smaller_parts_end(&self, total: usize) -> usize {
         (total + usize::from(!self.parts_differ)).div_ceil(2)
+    }
+
+    /// Whether the heap after `cells` can leave one pile that is worth `value`.
+    #[inline]
+    fn shrinks_to<C: Cell>(&self, cells: &[C], value: usize) -> bool {
+        self.shrinking.iter().any(|amount| cells[cells.len() - amount].index() == value)
+    }
+
+    /// Whether it can leave two that are, by a scan.
+    fn splits_to<C: Cell>(&self, cells: &[C], value: usize, vectors: Vectors) -> bool {
+        let heap = cells.len();
+        // The amounts take turns, because one of them may have no such split at all.
+        let mut parts = 1..1 + 4 * BLOCK;
+        while parts.start <= heap / 2 {
+            let scan = |total| {
+                let parts = parts.start..parts.end.min(self.smaller_parts_end(total));
+                vectors.has_split(cells, total, parts, value)
+            };
+            if self.splitting.iter().map(|amount| heap - amount).any(scan) {
+                return true;
+            }
+            parts = parts.end..parts.end + 4 * parts.len();
+        }
+        false
     }
 
     /// The value of the heap after `cells`, from every one of its options.
@@ -169,6 +199,11 @@ impl Kernel for Splits {
 
     fn limit(&self) -> u64 {
         4_000_000_000
+    }
+
+    fn may_have_a_scheme(&self) -> bool {
+        // Grundy's game has too many rare heaps.
+        !self.moves.parts_differ
     }
 
     fn scheme(&mut self, values: &Values) -> Option<Scheme> {

@@ -55,6 +55,13 @@ pub(super) fn shares<C: Cell>(cells: &[C], value_bound: usize) -> Vec<f32> {
     counts.iter().map(|&count| count as f32 / cells.len() as f32).collect()
 }
 
+/// The values that occur, the most frequent first, with their shares.
+pub(super) fn by_share(shares: &[f32]) -> Vec<(usize, f32)> {
+    let mut frequent: Vec<_> = shares.iter().copied().enumerate().filter(|&(_, share)| share > 0.0).collect();
+    frequent.sort_by(|a, b| b.1.total_cmp(&a.1));
+    frequent
+}
+
 struct Target {
     /// The heaps of a block for which another method decides this value.
     decided: u64,
@@ -85,7 +92,7 @@ pub(super) struct Sieve {
 
 impl Sieve {
     /// Prepares for `heaps`, the first of which follows `cells`. It splits off heaps up to `reach`,
-    /// weighs that against scans at `split_cost` a split, and leaves alone a heap and value that are `decided`.
+    /// weighs that against scans at `split_cost` a split, and leaves alone the lanes for which a value is `decided`.
     pub(super) fn plan<C: Cell>(
         &mut self,
         cells: &[C],
@@ -93,12 +100,11 @@ impl Sieve {
         heaps: Range<usize>,
         (reach, split_cost): (usize, f32),
         recent_shares: &[f32],
-        decided: impl Fn(usize, usize) -> bool,
+        decided: impl Fn(usize) -> u64,
     ) {
         let bound = recent_shares.len();
-        self.frequent = recent_shares.iter().copied().enumerate().filter(|&(_, share)| share > 0.0).collect();
-        let largest = self.frequent.last().map_or(0, |last| last.0);
-        self.frequent.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.frequent = by_share(recent_shares);
+        let largest = self.frequent.iter().map(|&(value, _)| value).max().unwrap_or(0);
         self.rank = vec![self.frequent.len(); bound];
         self.frequent.iter().enumerate().for_each(|(rank, &(value, _))| self.rank[value] = rank);
 
@@ -125,8 +131,7 @@ impl Sieve {
         let target = |value: usize| {
             needed_by -= recent_shares[value];
             let chance: f32 = self.frequent.iter().map(|&(other, share)| share * small_shares[value ^ other]).sum();
-            let lanes = |parity: usize| if decided(heaps.start + parity, value) { (u64::MAX / 3) << parity } else { 0 };
-            Target { decided: lanes(0) | lanes(1), needed_by, splits: chance * splits }
+            Target { decided: decided(value), needed_by, splits: chance * splits }
         };
         self.targets = (0..(largest + 1).next_multiple_of(64)).map(target).collect();
     }

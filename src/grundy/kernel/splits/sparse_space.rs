@@ -6,7 +6,9 @@
 
 use super::Moves;
 use crate::grundy::Cell;
-use crate::grundy::kernel::lookback::MOST_WORDS;
+
+/// A set of symbols has at most this many words.
+pub(super) const MOST_WORDS: usize = 4;
 
 /// The values that have a symbol are those below this.
 pub(super) const SYMBOL_VALUES: usize = 2 * 64 * MOST_WORDS;
@@ -26,6 +28,12 @@ impl SparseSpace {
     pub(in crate::grundy) fn is_common(self, heap: usize, value: usize) -> bool {
         let parity = self.amount_parity.map_or(0, |amount| heap + amount);
         ((value & self.mask).count_ones() as usize + parity) % 2 == 1
+    }
+
+    /// A bit for each of the 64 heaps from `first` on for which `value` is common.
+    pub(super) fn common_lanes(self, first: usize, value: usize) -> u64 {
+        let lanes = |parity: usize| if self.is_common(first + parity, value) { (u64::MAX / 3) << parity } else { 0 };
+        lanes(0) | lanes(1)
     }
 
     /// The value without the mask's lowest bit, which its class implies. This keeps XOR, and the
@@ -99,6 +107,11 @@ impl Census {
     /// Whether the space spares a heap most of its splits.
     pub(super) fn is_sparse(&self) -> bool {
         self.space.is_some() && (self.value_bound() <= SYMBOL_VALUES || beats_a_scan(&self.rare_heaps, self.counted))
+    }
+
+    /// Whether the latest third of the table has no rare heap.
+    pub(super) fn is_quiet(&self) -> bool {
+        self.rare_heaps.last().is_none_or(|last| last + last / 2 < self.counted)
     }
 
     pub(super) fn space(&self) -> Option<SparseSpace> {
