@@ -56,11 +56,6 @@ impl PileRules for Fibonacci {
     }
 
     #[inline]
-    fn has_option(&self, pile: Pile) -> bool {
-        Self::most_taken(pile) > 0
-    }
-
-    #[inline]
     fn option_count(&self, pile: Pile) -> u128 {
         Self::most_taken(pile).into()
     }

@@ -4,9 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::pile_rules::PLAIN_STATE_EXAMPLE;
-use super::{
-    About, Dialect, Flow, GO_ON, Move, MoveKind, Pile, PileRules, Position, PositionRules, Rules, Source, Whole,
-};
+use super::{About, Dialect, Flow, GO_ON, Move, MoveKind, Pile, PileRules, Position, PositionRules, Rules, Source};
 use crate::error::Result;
 use crate::job::Job;
 use crate::rng::Rng;
@@ -106,11 +104,6 @@ impl Game {
             source: None,
             is_named: true,
         }
-    }
-
-    /// A game that is known only by rules over whole positions.
-    pub(crate) fn of_positions(about: About, rules: impl PositionRules + 'static) -> Self {
-        Self::of(Whole::new(about, rules))
     }
 
     pub(super) fn unnamed(self) -> Self {

@@ -37,11 +37,6 @@ impl PileRules for Nim {
     }
 
     #[inline]
-    fn has_option(&self, pile: Pile) -> bool {
-        pile.size > 0
-    }
-
-    #[inline]
     fn option_count(&self, pile: Pile) -> u128 {
         pile.size.into()
     }

@@ -164,9 +164,8 @@ impl PileRules for OwnPiles {
             }
             let is_too_far = followed > MOST_FOLLOWED;
             if from.size > start.size && (is_too_far || path.len() as u64 > start.size + MOST_MOVES_ABOVE) {
-                return Err(Error::input(format!(
-                    "{name}: from pile {start} play reaches pile {from}, and may never end"
-                )));
+                let message = format!("{name}: from pile {start} play reaches pile {from}, and may never end");
+                return Err(Error::input(message));
             }
             if is_too_far {
                 let message = format!("{name}: pile {start} leads to too many piles and moves to follow");

@@ -107,8 +107,10 @@ pub(crate) trait PileRules: Send + Sync {
         self.legal_option(pile, leaves).is_some_and(|legal| legal[..] == *leaves)
     }
 
+    /// Rules that count their options one by one should override this.
+    #[inline]
     fn has_option(&self, pile: Pile) -> bool {
-        self.visit_options(pile, &mut |_| STOP).is_break()
+        self.option_count(pile) > 0
     }
 
     /// Needed only for piles small enough to be played.

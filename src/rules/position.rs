@@ -123,18 +123,14 @@ impl Position {
 
     fn check_within(&self, most: usize, holder: &str, largest: u64, limit: &str) -> Result<()> {
         if self.piles.len() > most {
-            return Err(Error::over(
-                Limit::Piles,
-                most as u64,
-                format!("{holder} at most {} piles", grouped(most as u64)),
-            ));
+            let message = format!("{holder} at most {} piles", grouped(most as u64));
+            return Err(Error::over(Limit::Piles, most as u64, message));
         }
-        match self.largest() {
-            size if size > largest => {
-                Err(Error::over(Limit::PileSize, largest, format!("pile `{size}` is too large{limit}")))
-            }
-            _ => Ok(()),
+        let size = self.largest();
+        if size > largest {
+            return Err(Error::over(Limit::PileSize, largest, format!("pile `{size}` is too large{limit}")));
         }
+        Ok(())
     }
 }
 

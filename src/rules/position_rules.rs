@@ -229,12 +229,8 @@ pub(crate) fn position_name(piles: &[u64]) -> String {
 
 #[cold]
 pub(crate) fn too_many_moves(rules: &dyn PositionRules, piles: &[u64], most: u64) -> Error {
-    let (place, position) = (rules.place(piles, None), position_name(piles));
-    Error::over(
-        Limit::Moves,
-        most,
-        format!("{place}: {position} has more than {} moves, which is the limit", grouped(most)),
-    )
+    let message = format!("{} has more than {} moves, which is the limit", position_name(piles), grouped(most));
+    Error::over(Limit::Moves, most, message).at(rules.place(piles, None))
 }
 
 /// The error for a move `from` a position `to` one that leads back to it.

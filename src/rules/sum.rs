@@ -24,10 +24,8 @@ impl Game {
         let games: Arc<[Self]> = games.into_iter().collect();
         let convention = games.first().ok_or_else(|| Error::input("a sum needs at least one game"))?.convention();
         if let Some(coupled) = games.iter().find(|game| !game.has_independent_piles()) {
-            return Err(Error::input(format!(
-                "{} cannot be part of a sum: it is no game of one pile",
-                coupled.title()
-            )));
+            let title = coupled.title();
+            return Err(Error::input(format!("{title} cannot be part of a sum: it is no game of one pile")));
         }
         if games.iter().any(|game| game.convention() != convention) {
             return Err(Error::input("a sum is played under one convention, but only some of these games are misère"));

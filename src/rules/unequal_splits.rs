@@ -24,11 +24,6 @@ impl PileRules for UnequalSplits {
     }
 
     #[inline]
-    fn has_option(&self, pile: Pile) -> bool {
-        pile.size > 2
-    }
-
-    #[inline]
     fn option_count(&self, pile: Pile) -> u128 {
         (pile.size.saturating_sub(1) / 2).into()
     }

@@ -1,12 +1,12 @@
 //! Plays a game that is known only by its [`PositionRules`].
 //!
 //! Such rules can fail at any position, and visiting moves cannot. So a position where they fail
-//! shows no move, and the game keeps the error for [`Game::fault`](super::Game::fault).
+//! shows no move, and the game keeps the error for [`Game::fault`].
 
 use std::sync::{Arc, OnceLock};
 
 use super::position_rules::{Mover, Options, PositionRules, cycle, position_name, sorted_positions, too_many_moves};
-use super::{About, Flow, Move, MoveKind, Pile, Position, Rules};
+use super::{About, Flow, Game, Move, MoveKind, Pile, Position, Rules};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::rng::Rng;
@@ -33,11 +33,14 @@ struct Applied<'a> {
     options: Options,
 }
 
-impl Whole {
-    pub(super) fn new(about: About, rules: impl PositionRules + 'static) -> Self {
-        Self { about: Arc::new(about), rules: Arc::new(rules), fault: Arc::default() }
+impl Game {
+    /// A game that is known only by rules over whole positions.
+    pub(crate) fn of_positions(about: About, rules: impl PositionRules + 'static) -> Self {
+        Self::of(Whole { about: Arc::new(about), rules: Arc::new(rules), fault: Arc::default() })
     }
+}
 
+impl Whole {
     /// The answer, or the default where the rules fail.
     fn ask<T: Default>(&self, position: &Position, question: impl FnOnce(&mut Applied<'_>) -> Result<T>) -> T {
         let answer = || {
@@ -61,11 +64,8 @@ impl Whole {
         if piles == wanted {
             return Ok(());
         }
-        Err(Error::input(format!(
-            "a position of {} has {}, not {piles}",
-            self.about.name,
-            counted(wanted as u64, "pile")
-        )))
+        let (name, wanted) = (&self.about.name, counted(wanted as u64, "pile"));
+        Err(Error::input(format!("a position of {name} has {wanted}, not {piles}")))
     }
 }
 
@@ -152,9 +152,8 @@ impl Rules for Whole {
 
     fn legal_move(&self, position: &Position, proposal: &Move) -> Option<Move> {
         let result = position.after(proposal);
-        if result.piles().len() != position.piles().len()
-            || result.piles().iter().any(|pile| pile.state != 0 && pile.size > 0)
-        {
+        let has_state = result.piles().iter().any(|pile| pile.state != 0 && pile.size > 0);
+        if has_state || result.piles().len() != position.piles().len() {
             return None;
         }
         let result: Vec<u64> = result.sizes().collect();

@@ -32,19 +32,16 @@ struct Condition {
 impl Condition {
     fn new(kind: Kind, text: &str, dialect: Dialect) -> Result<Self> {
         let rows = (0..=LAST_HEAP).map(|_| OnceLock::new()).collect();
-        let line = if dialect == Dialect::Exact { Line::new(kind, text) } else { Line::plain(kind, text) }?;
-        Ok(Self { kind, text: text.trim().to_owned(), line, rows })
+        Ok(Self { kind, text: text.trim().to_owned(), line: Line::new(kind, text, dialect)?, rows })
     }
 
     fn expand(&self, size: u64, job: &Job) -> Result<&Row> {
         let slot = &self.rows[size as usize];
-        match slot.get() {
-            Some(row) => Ok(row),
-            None => self
-                .line
-                .test(size, 1, self.kind.last_amount(size), MOST_STEPS, job)
-                .map(|row| slot.get_or_init(|| row)),
+        if let Some(row) = slot.get() {
+            return Ok(row);
         }
+        let row = self.line.test(size, 1, self.kind.last_amount(size), MOST_STEPS, job)?;
+        Ok(slot.get_or_init(|| row))
     }
 
     #[inline]
@@ -180,10 +177,6 @@ impl PileRules for Conditions {
         seen.iter().position(|&seen| !seen).map(|least| least as u32)
     }
 
-    fn has_option(&self, pile: Pile) -> bool {
-        self.option_count(pile) > 0
-    }
-
     fn option_count(&self, pile: Pile) -> u128 {
         self.conditions.iter().map(|one| u128::from(one.row(pile.size).count)).sum()
     }
@@ -217,13 +210,8 @@ impl PileRules for Conditions {
     fn sample_options(&self, pile: Pile, most: usize) -> Result<(Vec<Leaves>, bool)> {
         let (mut found, most) = (Vec::new(), most as u64);
         for one in self.conditions.iter() {
-            let row = one.line.test(
-                pile.size,
-                1,
-                one.kind.last_amount(pile.size).min(most),
-                most * STEPS_A_SAMPLED_OPTION,
-                &Job::new(),
-            );
+            let count = one.kind.last_amount(pile.size).min(most);
+            let row = one.line.test(pile.size, 1, count, most * STEPS_A_SAMPLED_OPTION, &Job::new());
             if let Some(row) = within_allowance(row)? {
                 let _ = row.visit(0, |amount| {
                     found.push(one.kind.leaves(pile.size, amount));

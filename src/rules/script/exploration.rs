@@ -50,12 +50,12 @@ impl Store {
 
     /// Whether the pile is empty and known to have no move, and so as good as gone.
     pub(super) fn is_gone(&self, pile: Pile) -> bool {
-        pile.size == 0 && self.get(pile).is_some_and(|listing| listing.count() == 0)
+        pile.size == 0 && self.get(pile).is_some_and(|listing| listing.count == 0)
     }
 
     fn insert(&self, pile: Pile, listing: Listing) {
         let mut explored = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        if pile.size == 0 && listing.count() > 0 {
+        if pile.size == 0 && listing.count > 0 {
             explored.live_empty.get_or_insert(pile);
         }
         let bytes = listing.size_in_bytes() + BYTES_A_PILE;
@@ -126,11 +126,8 @@ impl<'a> Exploration<'a> {
             self.on_path.insert(next);
             self.path.extend(self.ahead.remove(&next));
             if self.path.len() as u64 > LONGEST_GAME {
-                return Err(self.too_far(
-                    Limit::Moves,
-                    LONGEST_GAME,
-                    &format!("play goes on for more than {} moves", grouped(LONGEST_GAME)),
-                ));
+                let what = format!("play goes on for more than {} moves", grouped(LONGEST_GAME));
+                return Err(self.too_far(Limit::Moves, LONGEST_GAME, &what));
             }
         }
     }
@@ -160,18 +157,12 @@ impl<'a> Exploration<'a> {
             self.ahead.insert(expanded.pile, expanded);
         }
         if self.steps_left == 0 || is_hopeless {
-            return Err(self.too_far(
-                Limit::Work,
-                self.most_steps,
-                "there are too many piles and moves to follow within seconds",
-            ));
+            let what = "there are too many piles and moves to follow within seconds";
+            return Err(self.too_far(Limit::Work, self.most_steps, what));
         }
         if self.bytes + store.read(|explored| explored.bytes) > MOST_MEBIBYTES << 20 {
-            return Err(self.too_far(
-                Limit::Memory,
-                (MOST_MEBIBYTES as u64) << 20,
-                &format!("the moves take more than {} MiB", grouped(MOST_MEBIBYTES as u64)),
-            ));
+            let what = format!("the moves take more than {} MiB", grouped(MOST_MEBIBYTES as u64));
+            return Err(self.too_far(Limit::Memory, (MOST_MEBIBYTES as u64) << 20, &what));
         }
         Ok(())
     }
@@ -186,9 +177,8 @@ impl<'a> Exploration<'a> {
 
     /// Says on which line `pile` leaves `part`.
     fn blame(&self, pile: Pile, part: Pile) -> String {
-        let line = self.moves.script.line_that_leaves(Entry::Moves, &[pile.size, pile.state], vec![part]);
-        let line = line.map_or(String::new(), |line| format!(", line {line}"));
-        format!("{}{line}, {}: this move leaves {}", self.moves.name(), pile_name(pile), pile_name(part))
+        let place = self.moves.script.place_that_leaves(Entry::Moves, &[pile.size, pile.state], vec![part]);
+        format!("{place}, {}: this move leaves {}", pile_name(pile), pile_name(part))
     }
 
     fn cycle_through(&self, again: Pile) -> Error {

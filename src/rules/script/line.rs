@@ -7,7 +7,7 @@ use super::typed::lower_line;
 use crate::error::Result;
 use crate::job::Job;
 use crate::rules::pile_rules::{remainder, two_parts};
-use crate::rules::{Flow, GO_ON, Leaves, Pile};
+use crate::rules::{Dialect, Flow, GO_ON, Leaves, Pile};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -103,14 +103,13 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub(super) fn new(kind: Kind, text: &str) -> Result<Self> {
+    pub(super) fn new(kind: Kind, text: &str, dialect: Dialect) -> Result<Self> {
+        if dialect == Dialect::Plain {
+            return Ok(Self { lua: LuaLine::plain(text, kind.parameters())?, compiled: None });
+        }
         let tree = kind.parse(text)?;
         let rule = lower_line(&tree)?.ok();
         Ok(Self { lua: LuaLine::new(&tree)?, compiled: with_deep_stack(|| rule.as_ref().and_then(RowRule::new))? })
-    }
-
-    pub(super) fn plain(kind: Kind, text: &str) -> Result<Self> {
-        Ok(Self { lua: LuaLine::plain(text, kind.parameters())?, compiled: None })
     }
 
     /// Tests `count` amounts from `first` on, for a pile of `size`.

@@ -61,7 +61,7 @@ pub(super) struct Listing {
     /// For each option its number of parts; for each part twice its size, plus 1 if a state follows.
     /// Every number takes seven bits a byte.
     bytes: Box<[u8]>,
-    count: usize,
+    pub(super) count: usize,
     /// What the script took to give them.
     pub(super) steps: u64,
 }
@@ -89,10 +89,6 @@ impl Listing {
             GO_ON
         });
         Self::new(&gathered, self.steps)
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.count
     }
 
     pub(super) fn size_in_bytes(&self) -> usize {

@@ -54,7 +54,7 @@ impl Source {
                 let tree = lua::parse_script(name, text)?;
                 let script = lua::LuaScript::new(&tree)?;
                 if script.coupled.is_some() {
-                    return Ok(positions::PositionScript::new(tree, script).into_game());
+                    return Ok(positions::game(tree, script));
                 }
                 MovesFunction::new(&tree, script)?
             }
@@ -83,9 +83,7 @@ impl Source {
         let written = syntax::with_deep_stack(|| trees.iter().map(syntax::Tree::largest_constant).max());
         // Lowering also sees what helpers and loops work out.
         let lowered = typed::lower(self, None).ok().and_then(|rules| rules.ok()).and_then(|rules| {
-            let constants =
-                rules.terms.numbers().map(|term| if let typed::NumberTerm::Constant(value) = term { value } else { 0 });
-            constants.map(i64::unsigned_abs).max()
+            rules.terms.numbers().filter_map(typed::NumberTerm::constant).map(i64::unsigned_abs).max()
         });
         written.map_or(u64::MAX, |written| written.max(lowered).unwrap_or(0))
     }

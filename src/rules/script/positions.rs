@@ -18,7 +18,7 @@ use crate::text::counted;
 const STEPS_A_CALL: u64 = 500;
 
 /// The rules for one number of piles.
-pub(super) struct Compiled {
+struct Compiled {
     moves: Tape,
     /// Has one move, which leaves nothing, from each position that exists.
     is_position: Tape,
@@ -26,10 +26,9 @@ pub(super) struct Compiled {
 
 impl Compiled {
     fn new(rules: &TypedRules) -> Option<Self> {
-        let only_if = |condition, statement| Statement::If { condition, then: vec![statement], otherwise: Vec::new() };
         let test = [
-            only_if(rules.is_position.fails, Statement::Fail { line: 0 }),
-            only_if(rules.is_position.value, Statement::Leave { piles: Vec::new(), line: 0 }),
+            Statement::Fail { line: 0 }.only_if(rules.is_position.fails),
+            Statement::Leave { piles: Vec::new(), line: 0 }.only_if(rules.is_position.value),
         ];
         Some(Self {
             moves: Tape::new(&rules.terms, &rules.moves, false)?,
@@ -38,25 +37,22 @@ impl Compiled {
     }
 }
 
-pub(super) struct PositionScript {
+struct PositionScript {
     tree: Tree,
     script: LuaScript,
     /// By the number of piles; None where the rules need Lua.
-    pub(super) compiled: RwLock<FxHashMap<usize, Option<Arc<Compiled>>>>,
+    compiled: RwLock<FxHashMap<usize, Option<Arc<Compiled>>>>,
+}
+
+pub(super) fn game(tree: Tree, script: LuaScript) -> Game {
+    let name = script.name();
+    let rule = format!("Change the piles as `position_moves` in {name} allows.");
+    let about = About::new(name, format!("Own rules ({name})"), rule);
+    Game::of_positions(about, PositionScript { tree, script, compiled: RwLock::default() })
 }
 
 impl PositionScript {
-    pub(super) fn new(tree: Tree, script: LuaScript) -> Self {
-        Self { tree, script, compiled: RwLock::default() }
-    }
-
-    pub(super) fn into_game(self) -> Game {
-        let name = self.script.name();
-        let rule = format!("Change the piles as `position_moves` in {name} allows.");
-        Game::of_positions(About::new(name, format!("Own rules ({name})"), rule), self)
-    }
-
-    pub(super) fn compiled_for(&self, piles: usize) -> Result<Option<Arc<Compiled>>> {
+    fn compiled_for(&self, piles: usize) -> Result<Option<Arc<Compiled>>> {
         if let Some(known) = self.compiled.read().unwrap_or_else(PoisonError::into_inner).get(&piles) {
             return Ok(known.clone());
         }
@@ -83,11 +79,8 @@ impl PositionRules for PositionScript {
     }
 
     fn place(&self, from: &[u64], to: Option<&[u64]>) -> String {
-        let line = to.and_then(|to| {
-            let position = to.iter().copied().map(Pile::new).collect();
-            self.script.line_that_leaves(Entry::PositionMoves, from, position)
-        });
-        line.map_or_else(|| self.script.name().to_owned(), |line| format!("{}, line {line}", self.script.name()))
+        let Some(to) = to else { return self.script.name().to_owned() };
+        self.script.place_that_leaves(Entry::PositionMoves, from, to.iter().copied().map(Pile::new).collect())
     }
 }
 

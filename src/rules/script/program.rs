@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::exploration::{Exploration, PILES_A_BATCH, Store};
-use super::listing::Listing;
+use super::listing::{Gathered, Listing};
 use super::lua::Terms;
 use super::moves_function::MovesFunction;
 use super::{STEPS_A_SAMPLED_OPTION, STEPS_TO_ADMIT, WORK_A_STEP, pile_name, within_allowance};
 use crate::error::{Error, Limit, Result};
 use crate::job::Job;
-use crate::rules::{About, Flow, GO_ON, LARGEST_PLAYED_PILE, Leaves, Pile, PileRules};
+use crate::rules::{About, Flow, LARGEST_PLAYED_PILE, Leaves, Pile, PileRules};
 use crate::text::grouped;
 
 const LAST_HEAP: u64 = 1_000_000;
@@ -75,20 +75,14 @@ impl PileRules for Script {
         if self.store.get(pile).is_some() {
             return Ok(());
         }
-        self.explore(
-            vec![pile],
-            if pile.size > LARGEST_PLAYED_PILE { STEPS_TO_ADMIT_HUGE } else { STEPS_TO_ADMIT },
-            job,
-        )
+        let most_steps = if pile.size > LARGEST_PLAYED_PILE { STEPS_TO_ADMIT_HUGE } else { STEPS_TO_ADMIT };
+        self.explore(vec![pile], most_steps, job)
     }
 
     fn expand_heaps(&self, last: u64, job: &Job) -> Result<()> {
         if last > LAST_HEAP {
-            return Err(Error::over(
-                Limit::LastHeap,
-                LAST_HEAP,
-                format!("heap `{last}` is too large for a script: the limit is {}", grouped(LAST_HEAP)),
-            ));
+            let message = format!("heap `{last}` is too large for a script: the limit is {}", grouped(LAST_HEAP));
+            return Err(Error::over(Limit::LastHeap, LAST_HEAP, message));
         }
         let heaps: Vec<Pile> = (0..=last).map(Pile::new).filter(|&pile| self.store.get(pile).is_none()).collect();
         let stage = job.stage("piles", Some(heaps.len() as u64));
@@ -103,12 +97,8 @@ impl PileRules for Script {
         LAST_HEAP
     }
 
-    fn has_option(&self, pile: Pile) -> bool {
-        self.option_count(pile) > 0
-    }
-
     fn option_count(&self, pile: Pile) -> u128 {
-        self.listing(pile).count() as u128
+        self.listing(pile).count as u128
     }
 
     fn confirms(&self, _: Pile, _: &[Pile]) -> bool {
@@ -122,12 +112,11 @@ impl PileRules for Script {
     fn sample_options(&self, pile: Pile, most: usize) -> Result<(Vec<Leaves>, bool)> {
         let terms = Terms { most_steps: most as u64 * STEPS_A_SAMPLED_OPTION, drops_zero: true };
         let call = self.moves.call(pile, terms, &Job::new());
-        let mut found = Vec::new();
-        let _ =
-            Listing::new(&call.gathered, call.steps).without(|part| self.store.is_gone(part)).visit(&mut |leaves| {
-                found.push(Leaves::from_slice(leaves));
-                GO_ON
-            });
+        let mut remaining = Gathered::default();
+        for leaves in call.gathered.options() {
+            remaining.push(leaves.iter().copied().filter(|&part| !self.store.is_gone(part)));
+        }
+        let found = remaining.distinct_options().into_iter().map(Leaves::from_slice).collect();
         Ok((found, within_allowance(call.outcome)?.is_some()))
     }
 }

@@ -69,14 +69,18 @@ impl Real {
         let (digits, radix, mark, scale) =
             numeral.strip_prefix("0x").map_or((&numeral[..], 10, 'e', 10), |digits| (digits, 16, 'p', 2));
         let (digits, exponent) = digits.split_once(mark).unwrap_or((digits, "0"));
-        let (mut value, radix_real) = (Self::ZERO, Self::from(i64::from(radix)));
         let (whole, part) = digits.split_once('.').unwrap_or((digits, ""));
-        for digit in whole.chars().chain(part.chars()) {
-            value = value.times(radix_real).plus(i64::from(digit.to_digit(radix)?).into());
-        }
+        let value = Self::of_digits(&[whole, part].concat(), radix)?;
         let scaled = value.times(Self::from(scale).power(exponent.parse::<i64>().ok()?.into()).ok()?);
-        let value = scaled.over(radix_real.power((part.len() as i64).into()).ok()?).ok();
-        value.filter(|_| whole.len() + part.len() > 0)
+        scaled.over(Self::from(i64::from(radix)).power((part.len() as i64).into()).ok()?).ok()
+    }
+
+    /// A whole number of one digit or more, in a base from 2 to 36.
+    pub(super) fn of_digits(digits: &str, base: u32) -> Option<Self> {
+        let add = |sum: Self, digit: char| {
+            Some(sum.times(i64::from(base).into()).plus(i64::from(digit.to_digit(base)?).into()))
+        };
+        ((2..=36).contains(&base) && !digits.is_empty()).then(|| digits.chars().try_fold(Self::ZERO, add))?
     }
 
     pub(super) fn integer(self) -> Option<i64> {

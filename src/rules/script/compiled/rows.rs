@@ -6,6 +6,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
 use super::bounds::{Bounds, FIRST_INEXACT};
 use super::lanes::{self, FIRST_WIDE, Lane};
 use crate::rules::script::typed::{Claim, Function, Number, NumberTerm, Operator, Terms, Truth, TruthTerm};
@@ -46,8 +48,8 @@ impl Node {
 struct Lister<'a> {
     terms: &'a Terms,
     nodes: Vec<Node>,
-    numbers: Vec<Option<usize>>,
-    truths: Vec<Option<usize>>,
+    numbers: FxHashMap<Number, usize>,
+    truths: FxHashMap<Truth, usize>,
 }
 
 impl Lister<'_> {
@@ -57,7 +59,7 @@ impl Lister<'_> {
     }
 
     fn number(&mut self, term: Number) -> usize {
-        if let Some(known) = self.numbers[term.index()] {
+        if let Some(&known) = self.numbers.get(&term) {
             return known;
         }
         let node = match self.terms.number(term) {
@@ -67,12 +69,8 @@ impl Lister<'_> {
             NumberTerm::Apply(Operator::Call(function), left, right)
                 if function != Function::Gcd && (left == right || self.terms.constant(right).is_some()) =>
             {
-                Node::Listed(
-                    function,
-                    self.number(left),
-                    self.terms.constant(right),
-                    (0..PAGES).map(|_| OnceLock::new()).collect(),
-                )
+                let pages = (0..PAGES).map(|_| OnceLock::new()).collect();
+                Node::Listed(function, self.number(left), self.terms.constant(right), pages)
             }
             NumberTerm::Apply(operator, left, right) => Node::Apply(operator, self.number(left), self.number(right)),
             NumberTerm::Choose(condition, then, otherwise) => {
@@ -80,11 +78,11 @@ impl Lister<'_> {
             }
         };
         let index = self.push(node);
-        *self.numbers[term.index()].insert(index)
+        *self.numbers.entry(term).or_insert(index)
     }
 
     fn truth(&mut self, term: Truth) -> usize {
-        if let Some(known) = self.truths[term.index()] {
+        if let Some(&known) = self.truths.get(&term) {
             return known;
         }
         let node = match self.terms.truth(term) {
@@ -96,22 +94,22 @@ impl Lister<'_> {
             TruthTerm::Or(left, right) => Node::Apply(Operator::Max, self.truth(left), self.truth(right)),
         };
         let index = self.push(node);
-        *self.truths[term.index()].insert(index)
+        *self.truths.entry(term).or_insert(index)
     }
 }
 
-pub(in crate::rules::script) struct RowRule {
+pub(crate) struct RowRule {
     nodes: Vec<Node>,
     allows: usize,
     fails: usize,
 }
 
 /// What [`RowRule::row`] has found. Bit i and the offset i stand for the amount `first + i`.
-pub(in crate::rules::script) struct Found {
-    pub(in crate::rules::script) words: Vec<u64>,
+pub(crate) struct Found {
+    pub(crate) words: Vec<u64>,
     /// From the first offset that is left to Lua to the last. Such an offset's bit is clear.
-    pub(in crate::rules::script) unsure: Option<Range<u64>>,
-    pub(in crate::rules::script) steps: u64,
+    pub(crate) unsure: Option<Range<u64>>,
+    pub(crate) steps: u64,
 }
 
 struct Search<'a> {
@@ -122,34 +120,32 @@ struct Search<'a> {
     found: Found,
     bounds: Vec<Bounds>,
     is_needed: Vec<bool>,
-    narrow: Vec<f32>,
-    wide: Vec<f64>,
 }
 
 impl RowRule {
     /// None where the rule is too long.
-    pub(in crate::rules::script) fn new(rule: &Claim<Truth>) -> Option<Self> {
-        let (numbers, truths) = (vec![None; rule.terms.numbers().len()], vec![None; rule.terms.truth_count()]);
-        let mut lister = Lister { terms: &rule.terms, nodes: Vec::new(), numbers, truths };
+    pub(crate) fn new(rule: &Claim<Truth>) -> Option<Self> {
+        let (nodes, numbers, truths) = Default::default();
+        let mut lister = Lister { terms: &rule.terms, nodes, numbers, truths };
         let (allows, fails) = (lister.truth(rule.value), lister.truth(rule.fails));
         (lister.nodes.len() <= MOST_NODES).then_some(Self { nodes: lister.nodes, allows, fails })
     }
 
     /// Tests `count` amounts from `first` on, for a pile of `size`.
-    pub(in crate::rules::script) fn row(&self, size: u64, first: u64, count: u64, most_steps: u64) -> Found {
+    pub(crate) fn row(&self, size: u64, first: u64, count: u64, most_steps: u64) -> Found {
         let found = Found { words: vec![0; count.div_ceil(64) as usize], unsure: None, steps: 0 };
-        let (bounds, is_needed, narrow, wide) = Default::default();
-        let mut search = Search { rule: self, size, first, most_steps, found, bounds, is_needed, narrow, wide };
+        let (bounds, is_needed, mut narrow, mut wide) = Default::default();
+        let mut search = Search { rule: self, size, first, most_steps, found, bounds, is_needed };
         if count > 0 {
-            search.decide(0..count);
+            search.decide(0..count, &mut narrow, &mut wide);
         }
         search.found
     }
 }
 
 impl Search<'_> {
-    /// The range begins with a word of the row, or lies within one.
-    fn decide(&mut self, range: Range<u64>) {
+    /// The range begins with a word of the row, or lies within one. `narrow` and `wide` are room for lanes.
+    fn decide(&mut self, range: Range<u64>, narrow: &mut Vec<f32>, wide: &mut Vec<f64>) {
         let (rule, length) = (self.rule, range.end - range.start);
         self.find_bounds(&range);
         if let (Some(0.0), Some(allows)) = (self.bounds[rule.fails].only_value(), self.bounds[rule.allows].only_value())
@@ -160,16 +156,12 @@ impl Search<'_> {
         let largest = if length <= LANES { self.mark_needed() } else { f64::INFINITY };
         let is_decided = match largest {
             _ if self.found.steps > self.most_steps => false,
-            ..FIRST_WIDE => {
-                evaluate(rule, &self.bounds, &self.is_needed, self.first, &range, &mut self.narrow, &mut self.found)
-            }
-            ..FIRST_INEXACT => {
-                evaluate(rule, &self.bounds, &self.is_needed, self.first, &range, &mut self.wide, &mut self.found)
-            }
+            ..FIRST_WIDE => self.evaluate(&range, narrow),
+            ..FIRST_INEXACT => self.evaluate(&range, wide),
             _ if length > SHORTEST_RANGE => {
                 let middle = range.start + length.next_power_of_two() / 2;
-                self.decide(range.start..middle);
-                return self.decide(middle..range.end);
+                self.decide(range.start..middle, narrow, wide);
+                return self.decide(middle..range.end, narrow, wide);
             }
             _ => false,
         };
@@ -224,80 +216,81 @@ impl Search<'_> {
         }
         largest
     }
+
+    /// Works out each needed node in lanes, and sets the bits. False if the rule fails at some amount.
+    fn evaluate<T: Lane>(&mut self, range: &Range<u64>, memory: &mut Vec<T>) -> bool {
+        let Self { rule, first, ref bounds, ref is_needed, ref mut found, .. } = *self;
+        let length = (range.end - range.start) as usize;
+        memory.resize(memory.len().max(rule.nodes.len() * length), T::ZERO);
+        for (index, node) in rule.nodes.iter().enumerate().filter(|&(index, _)| is_needed[index]) {
+            let (earlier, result) = memory.split_at_mut(index * length);
+            let (result, at) = (&mut result[..length], |index: usize| &earlier[index * length..][..length]);
+            let positive =
+                |index: usize| bounds[index].only_value().filter(|&value| value > 0.0).map(|value| value as u64);
+            found.steps += length as u64 / 8;
+            if let Some(value) = bounds[index].only_value() {
+                result.fill(T::of(value));
+                continue;
+            }
+            match *node {
+                Node::Constant(_) | Node::Pile => {
+                    unreachable!("a number that is small enough for lanes has exact bounds")
+                }
+                Node::Amount => {
+                    let start = T::of((first + range.start) as f64);
+                    result
+                        .iter_mut()
+                        .enumerate()
+                        .for_each(|(offset, amount)| *amount = start + T::of_index(offset as i32));
+                }
+                Node::Apply(Operator::Call(Function::Gcd), left, right)
+                    if positive(left).or(positive(right)).is_some() =>
+                {
+                    let (fixed, other) = positive(left).map_or((positive(right), left), |fixed| (Some(fixed), right));
+                    lanes::gcd_with(fixed.unwrap_or(1), result, at(other));
+                }
+                Node::Apply(operator, left, right) => {
+                    if let Operator::Call(function) = operator {
+                        found.steps += length as u64 * function.steps(bounds[left].size() as i64);
+                    }
+                    lanes::apply(operator, result, at(left), at(right));
+                }
+                Node::Listed(function, only, second, ref pages) => {
+                    let compute = |argument: i64| function.apply(argument, second.unwrap_or(argument)).unwrap_or(0);
+                    for (result, argument) in result.iter_mut().zip(at(only)) {
+                        let (argument, place) = (argument.whole(), argument.whole() as usize);
+                        let list = || {
+                            (place / PAGE * PAGE..).take(PAGE).map(|argument| compute(argument as i64) as i32).collect()
+                        };
+                        let page = pages.get(place / PAGE).map(|page| page.get_or_init(list));
+                        found.steps += page.map_or_else(|| function.steps(argument), |_| 1);
+                        *result = page
+                            .map_or_else(|| T::of(compute(argument) as f64), |page| T::of_index(page[place % PAGE]));
+                    }
+                }
+                Node::Choose(condition, then, otherwise) => {
+                    let sides = at(then).iter().zip(at(otherwise));
+                    for ((result, &holds), (&then, &otherwise)) in result.iter_mut().zip(at(condition)).zip(sides) {
+                        *result = if holds == T::ZERO { otherwise } else { then };
+                    }
+                }
+                Node::Less(left, right) => lanes::each(result, at(left), at(right), |x, y| lanes::truth(x < y)),
+                Node::Equal(left, right) => lanes::each(result, at(left), at(right), |x, y| lanes::truth(x == y)),
+            }
+        }
+        let words = |index: usize| memory[index * length..][..length].chunks(64).map(lanes::packed);
+        let fails = bounds[rule.fails].high > 0.0 && words(rule.fails).any(|word| word != 0);
+        if !fails {
+            found.set(range.start, words(rule.allows));
+        }
+        !fails
+    }
 }
 
 impl Found {
     fn set(&mut self, start: u64, words: impl Iterator<Item = u64>) {
-        self.words[(start / 64) as usize..]
-            .iter_mut()
-            .zip(words)
-            .for_each(|(word, bits)| *word |= bits << (start % 64));
-    }
-}
-
-/// Works out each needed node in lanes, and sets the bits. False if the rule fails at some amount.
-fn evaluate<T: Lane>(
-    rule: &RowRule,
-    bounds: &[Bounds],
-    is_needed: &[bool],
-    first: u64,
-    range: &Range<u64>,
-    memory: &mut Vec<T>,
-    found: &mut Found,
-) -> bool {
-    let length = (range.end - range.start) as usize;
-    memory.resize(memory.len().max(rule.nodes.len() * length), T::ZERO);
-    for (index, node) in rule.nodes.iter().enumerate().filter(|&(index, _)| is_needed[index]) {
-        let (earlier, result) = memory.split_at_mut(index * length);
-        let (result, at) = (&mut result[..length], |index: usize| &earlier[index * length..][..length]);
-        let positive = |index: usize| bounds[index].only_value().filter(|&value| value > 0.0).map(|value| value as u64);
-        found.steps += length as u64 / 8;
-        if let Some(value) = bounds[index].only_value() {
-            result.fill(T::of(value));
-            continue;
-        }
-        match *node {
-            Node::Constant(_) | Node::Pile => unreachable!("a number that is small enough for lanes has exact bounds"),
-            Node::Amount => {
-                let start = T::of((first + range.start) as f64);
-                result.iter_mut().enumerate().for_each(|(offset, amount)| *amount = start + T::of_index(offset as i32));
-            }
-            Node::Apply(Operator::Call(Function::Gcd), left, right) if positive(left).or(positive(right)).is_some() => {
-                let (fixed, other) = positive(left).map_or((positive(right), left), |fixed| (Some(fixed), right));
-                lanes::gcd_with(fixed.unwrap_or(1), result, at(other));
-            }
-            Node::Apply(operator, left, right) => {
-                if let Operator::Call(function) = operator {
-                    found.steps += length as u64 * function.steps(bounds[left].size() as i64);
-                }
-                lanes::apply(operator, result, at(left), at(right));
-            }
-            Node::Listed(function, only, second, ref pages) => {
-                let compute = |argument: i64| function.apply(argument, second.unwrap_or(argument)).unwrap_or(0);
-                for (result, argument) in result.iter_mut().zip(at(only)) {
-                    let (argument, place) = (argument.whole(), argument.whole() as usize);
-                    let list =
-                        || (place / PAGE * PAGE..).take(PAGE).map(|argument| compute(argument as i64) as i32).collect();
-                    let page = pages.get(place / PAGE).map(|page| page.get_or_init(list));
-                    found.steps += page.map_or_else(|| function.steps(argument), |_| 1);
-                    *result =
-                        page.map_or_else(|| T::of(compute(argument) as f64), |page| T::of_index(page[place % PAGE]));
-                }
-            }
-            Node::Choose(condition, then, otherwise) => {
-                let sides = at(then).iter().zip(at(otherwise));
-                for ((result, &holds), (&then, &otherwise)) in result.iter_mut().zip(at(condition)).zip(sides) {
-                    *result = if holds == T::ZERO { otherwise } else { then };
-                }
-            }
-            Node::Less(left, right) => lanes::each(result, at(left), at(right), |x, y| lanes::truth(x < y)),
-            Node::Equal(left, right) => lanes::each(result, at(left), at(right), |x, y| lanes::truth(x == y)),
+        for (word, bits) in self.words[(start / 64) as usize..].iter_mut().zip(words) {
+            *word |= bits << (start % 64);
         }
     }
-    let words = |index: usize| memory[index * length..][..length].chunks(64).map(lanes::packed);
-    let fails = bounds[rule.fails].high > 0.0 && words(rule.fails).any(|word| word != 0);
-    if !fails {
-        found.set(range.start, words(rule.allows));
-    }
-    !fails
 }

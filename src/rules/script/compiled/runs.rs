@@ -23,7 +23,7 @@ struct Sloped {
 }
 
 /// What one thread needs to run a tape, and what the last run left.
-pub(in crate::rules::script) struct Machine {
+pub(crate) struct Machine {
     registers: Vec<Sloped>,
     firsts: Vec<u64>,
     slopes: Vec<i64>,
@@ -94,14 +94,14 @@ fn other_slope(operator: Operator, left: Sloped, right: Sloped, length: &mut u64
 }
 
 impl Machine {
-    pub(in crate::rules::script) fn new(tape: &Tape) -> Self {
+    pub(crate) fn new(tape: &Tape) -> Self {
         let registers = tape.registers.iter().map(|&value| Sloped { value, slope: 0 }).collect();
         Self { registers, firsts: Vec::new(), slopes: Vec::new(), runs: Vec::new() }
     }
 
     /// The moves of the last run: the numbers that the first leaves, what each further one adds to them, and how many there are.
     #[inline]
-    pub(in crate::rules::script) fn runs(&self) -> impl Iterator<Item = (&[u64], &[i64], u64)> {
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (&[u64], &[i64], u64)> {
         self.runs.iter().scan(0, |start, &(end, count)| {
             let numbers = std::mem::replace(start, end)..end;
             Some((&self.firsts[numbers.clone()], &self.slopes[numbers], count))
@@ -114,13 +114,7 @@ impl Machine {
     }
 
     /// Gives the steps that it took, or None to leave the call to Lua.
-    pub(in crate::rules::script) fn run(
-        &mut self,
-        tape: &Tape,
-        arguments: &[u64],
-        most_steps: u64,
-        job: &Job,
-    ) -> Option<u64> {
+    pub(crate) fn run(&mut self, tape: &Tape, arguments: &[u64], most_steps: u64, job: &Job) -> Option<u64> {
         for &(register, index) in &tape.parameters {
             self.registers[register as usize].value = arguments[index].try_into().ok()?;
         }

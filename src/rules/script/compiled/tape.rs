@@ -36,7 +36,7 @@ pub(super) struct Loop {
     pub(super) is_innermost: bool,
 }
 
-pub(in crate::rules::script) struct Tape {
+pub(crate) struct Tape {
     pub(super) instructions: Vec<Instruction>,
     /// The registers as they begin, with the constants in place.
     pub(super) registers: Vec<i64>,
@@ -58,9 +58,8 @@ struct Writer<'a> {
 
 impl Tape {
     /// With `has_states`, a move leaves a size and a state for each pile. None where the tape would be too long.
-    pub(in crate::rules::script) fn new(terms: &Terms, statements: &[Statement], has_states: bool) -> Option<Self> {
-        let value = |term| if let NumberTerm::Constant(value) = term { value } else { 0 };
-        let registers = terms.numbers().map(value).collect();
+    pub(crate) fn new(terms: &Terms, statements: &[Statement], has_states: bool) -> Option<Self> {
+        let registers = terms.numbers().map(|term| term.constant().unwrap_or(0)).collect();
         let parameters = terms.numbers().zip(0..).filter_map(|(term, register)| match term {
             NumberTerm::Parameter(index) => Some((register, index)),
             _ => None,

@@ -113,8 +113,7 @@ impl<'a> Writer<'a> {
     }
 
     fn names(&mut self, variables: &[VariableId]) -> &mut Self {
-        let names: Vec<&str> = variables.iter().map(|&id| &self.tree.variables[id].name[..]).collect();
-        self.put(&names.join(", "))
+        self.put(&self.tree.names(variables).join(", "))
     }
 
     fn separated<T>(
@@ -240,11 +239,10 @@ impl<'a> Writer<'a> {
         {
             return false;
         }
-        self.reach(expression.line).put(&if route == Route::ByPile {
-            format!("({OWN_PREFIX}small and")
-        } else {
-            "(".into()
-        });
+        self.reach(expression.line).put("(");
+        if route == Route::ByPile {
+            self.put(&format!("{OWN_PREFIX}small and"));
+        }
         for variable in variables {
             self.put(&format!("{OWN_PREFIX}small[")).names(&[variable]).put("] and");
             self.written.listed_small = SMALL_IN_A_SCRIPT as usize;

@@ -9,7 +9,7 @@ use super::numbers::described;
 use super::sandbox::{Pool, Sandbox, Watch};
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::rules::script::syntax::{OWN_PREFIX, Tree, respelled, with_deep_stack};
+use crate::rules::script::syntax::{LastingChange, OWN_PREFIX, Tree, respelled, with_deep_stack};
 use crate::text::quoted;
 
 /// Tests the amounts from `first` to `last` in one call, with the rule written in: a call for each would
@@ -32,7 +32,7 @@ fn loop_around(names: &[&str]) -> [String; 2] {
     })
 }
 
-pub(in crate::rules::script) struct LuaLine {
+pub(crate) struct LuaLine {
     rules: Written,
     copies: Pool<(Sandbox, Function)>,
 }
@@ -50,10 +50,8 @@ impl Written {
     fn load(&self) -> Result<(Sandbox, Function)> {
         let amount = self.amount.clone();
         let refuse = move |_: &Lua, (result, tried): (Value, u64)| {
-            let (result, advice) = (described(&result), "compare something, as in `n % 2 == 0`");
-            raise::<()>(Error::input(format!(
-                "the result for {amount} = {tried} is {result}, not true or false; {advice}"
-            )))
+            let message = format!("the result for {amount} = {tried} is {}, not true or false", described(&result));
+            raise::<()>(Error::input(message).advise("compare something, as in `n % 2 == 0`"))
         };
         let watch = if self.steps.is_some() { Watch::Nothing } else { Watch::Steps };
         Sandbox::load(&self.origin, &self.guarded, watch, |lua, tests| tests.bind(lua.create_function(refuse)?))
@@ -62,14 +60,12 @@ impl Written {
 
 impl LuaLine {
     /// For a rule in n and k, or in n, a and b.
-    pub(in crate::rules::script) fn new(tree: &Tree) -> Result<Self> {
-        if let Some(change) = tree.lasting_change() {
-            return Err(tree.fault(
-                change.line,
-                format!("a condition must not change `{}`; make it a `local` of the function that does", change.name),
-            ));
+    pub(crate) fn new(tree: &Tree) -> Result<Self> {
+        if let Some(LastingChange { line, name }) = tree.lasting_change() {
+            let message = format!("a condition must not change `{name}`; make it a `local` of the function that does");
+            return Err(tree.fault(line, message));
         }
-        let names: Vec<&str> = tree.functions[0].parameters.iter().map(|&id| &tree.variables[id].name[..]).collect();
+        let names = tree.names(&tree.functions[0].parameters);
         let [before, after] = loop_around(&names);
         let guarded = with_deep_stack(|| Guarded::line(tree, &before, &after))?;
         // An expression can loop only in a function of its own.
@@ -80,7 +76,7 @@ impl LuaLine {
     }
 
     /// The rule as [plain Lua](crate::rules::Dialect::Plain).
-    pub(in crate::rules::script) fn plain(text: &str, names: &[&str]) -> Result<Self> {
+    pub(crate) fn plain(text: &str, names: &[&str]) -> Result<Self> {
         let [before, after] = loop_around(names);
         let guarded = Guarded::plain(format!("{before}{}\n{after}", respelled(text)));
         let rules = Written { origin: quoted(text), amount: names[1].into(), guarded, steps: None };
@@ -88,14 +84,7 @@ impl LuaLine {
     }
 
     /// A bit for each amount from `first` to `last`, with any bits after those; and the steps that it took.
-    pub(in crate::rules::script) fn test(
-        &self,
-        size: u64,
-        first: u64,
-        last: u64,
-        most_steps: u64,
-        job: &Job,
-    ) -> Result<(Vec<u64>, u64)> {
+    pub(crate) fn test(&self, size: u64, first: u64, last: u64, most_steps: u64, job: &Job) -> Result<(Vec<u64>, u64)> {
         self.copies.with(
             || self.rules.load(),
             |(sandbox, tests)| {

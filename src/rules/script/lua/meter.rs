@@ -15,7 +15,7 @@ use crate::rules::Dialect;
 use crate::text::grouped;
 
 /// The most steps for one pile or position.
-pub(in crate::rules::script) const MOST_STEPS: u64 = 100_000_000;
+pub(crate) const MOST_STEPS: u64 = 100_000_000;
 const BYTES_A_STEP: u64 = 8;
 const BYTES_A_WEIGHT: u64 = 1_024;
 /// In plain Lua, so long counts as a step at least.

@@ -17,7 +17,7 @@ pub(super) use meter::MOST_STEPS;
 pub(super) use sandbox::refuse_unknown_names;
 pub(super) use script::{Call, Entry, LuaScript, STEPS_A_PART, Terms};
 
-use super::syntax::Tree;
+use super::syntax::{Tree, with_lua_operators};
 use crate::error::Result;
 use crate::text::{quoted, shortened};
 
@@ -25,11 +25,16 @@ const LONGEST_NAME: usize = 80;
 
 pub(super) fn parse_script(name: &str, text: &str) -> Result<Tree> {
     let name = shortened(name, LONGEST_NAME);
-    Tree::of_script(&name, text, |text| sandbox::check_syntax(&name, text))
+    sandbox::check_syntax(&name, text)?;
+    Tree::parse(&name, text, &[])
 }
 
-/// One expression in these names. Errors call it `what`.
+/// One expression in these names, which may use `!=`, `&&`, `||` and `!`. Errors call it `what`.
 pub(super) fn parse_line(what: &str, text: &str, names: &[&str]) -> Result<Tree> {
-    let origin = format!("{what} {}", quoted(text));
-    Tree::of_line(&origin, text, names, |text| sandbox::check_syntax(&origin, text))
+    let (origin, expression) = (format!("{what} {}", quoted(text)), with_lua_operators(text));
+    let bare = format!("return {expression}");
+    // Text that compiles both bare and in brackets is one expression.
+    sandbox::check_syntax(&origin, &bare)?;
+    sandbox::check_syntax(&origin, &format!("return ({expression}\n)"))?;
+    Tree::parse(&origin, &bare, names)
 }

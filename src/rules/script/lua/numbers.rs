@@ -75,13 +75,7 @@ fn read(lua: &Lua, value: &Value, base: Option<u32>) -> mlua::Result<Option<Real
     Meter::of(lua).charge(text.len() as u64 * STEPS_AN_OPERATION)?;
     let signed = text.trim();
     let digits = signed.strip_prefix(['-', '+']).unwrap_or(signed);
-    let in_base = |base: u32| {
-        let add = |sum: Real, digit: char| {
-            Some(sum.times(i64::from(base).into()).plus(i64::from(digit.to_digit(base)?).into()))
-        };
-        ((2..=36).contains(&base) && !digits.is_empty()).then(|| digits.chars().try_fold(0.into(), add))?
-    };
-    let size = base.map_or_else(|| Real::parse(digits), in_base);
+    let size = base.map_or_else(|| Real::parse(digits), |base| Real::of_digits(digits, base));
     Ok(size.map(|size| if signed.starts_with('-') { size.negated() } else { size }))
 }
 
@@ -139,19 +133,10 @@ pub(super) fn operations(lua: &Lua) -> mlua::Result<Table> {
         }
     }
     texts.raw_set("__unm", lua.create_function(|_, number: Exact| Ok(Exact(number.0.negated())))?)?;
-    type Curve = fn(f64) -> f64;
-    let curves: [(&str, Curve); 6] = [
-        ("sin", f64::sin),
-        ("cos", f64::cos),
-        ("exp", f64::exp),
-        ("asin", f64::asin),
-        ("acos", f64::acos),
-        ("atan", f64::atan),
-    ];
-    for (name, curve) in curves {
-        let is_wave = matches!(name, "sin" | "cos");
-        table
-            .raw_set(name, lua.create_function(move |_, number: Exact| Ok(Exact(number.0.through(curve, is_wave))))?)?;
+    let curves = [f64::sin, f64::cos, f64::exp, f64::asin, f64::acos, f64::atan];
+    for (name, curve) in ["sin", "cos", "exp", "asin", "acos", "atan"].into_iter().zip(curves) {
+        let through = move |_: &Lua, number: Exact| Ok(Exact(number.0.through(curve, matches!(name, "sin" | "cos"))));
+        table.raw_set(name, lua.create_function(through)?)?;
     }
     let logarithm =
         |_: &Lua, (number, base): (Exact, Option<Exact>)| exact(number.0.logarithm(base.map(|base| base.0)));

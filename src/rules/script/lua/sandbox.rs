@@ -31,7 +31,7 @@ pub(super) enum Watch {
 }
 
 pub(super) struct Sandbox {
-    lua: Lua,
+    pub(super) lua: Lua,
     dialect: Dialect,
     watch: Watch,
     /// The file or rule that errors name.
@@ -49,22 +49,19 @@ fn compile(lua: &Lua, text: &str) -> mlua::Result<Function> {
     lua.load(text).set_name(format!("={CHUNK}")).set_mode(ChunkMode::Text).into_function()
 }
 
+/// Lua's own compiler has the last word on syntax, and the best words for its errors.
 pub(super) fn check_syntax(origin: &str, text: &str) -> Result<()> {
     let lua = Lua::new_with(StdLib::NONE, LuaOptions::default()).map_err(cannot_start)?;
     compile(&lua, text).map(drop).map_err(|error| explain(&error, origin, None, None))
 }
 
 /// For an expression that is never run by Lua, which would otherwise be the one to say so.
-pub(in crate::rules::script) fn refuse_unknown_names(tree: &Tree) -> Result<()> {
+pub(crate) fn refuse_unknown_names(tree: &Tree) -> Result<()> {
     let (lua, _) = sealed_state(Dialect::Exact).map_err(cannot_start)?;
-    let mut globals = tree.variables.iter().filter(|variable| variable.owner.is_none());
-    let Some(unknown) =
-        globals.find(|global| lua.globals().raw_get(&global.name[..]).is_ok_and(|known: Value| known.is_nil()))
-    else {
-        return Ok(());
-    };
-    let known: Vec<&str> = tree.functions[0].parameters.iter().map(|&id| &tree.variables[id].name[..]).collect();
-    Err(tree.fault(1, format!("unknown name {}; it may speak of {}", quoted(&unknown.name), known.join(", "))))
+    let is_unknown = |name: &str| lua.globals().raw_get(name).is_ok_and(|known: Value| known.is_nil());
+    let Some((_, unknown)) = tree.globals().find(|global| is_unknown(global.1)) else { return Ok(()) };
+    let known = tree.names(&tree.functions[0].parameters).join(", ");
+    Err(tree.fault(1, format!("unknown name {}; it may speak of {known}", quoted(unknown))))
 }
 
 impl Sandbox {
@@ -120,10 +117,6 @@ impl Sandbox {
     /// The steps of the last run, to the nearest tick.
     pub(super) fn steps(&self) -> u64 {
         Meter::of(&self.lua).steps
-    }
-
-    pub(super) fn lua(&self) -> &Lua {
-        &self.lua
     }
 }
 

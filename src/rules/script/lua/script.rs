@@ -13,20 +13,20 @@ use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::job::Job;
 use crate::rules::script::listing::Gathered;
 use crate::rules::script::pile_name;
-use crate::rules::script::syntax::{LastingChange, Tree, with_deep_stack};
+use crate::rules::script::syntax::{ENTRIES, LastingChange, Tree, with_deep_stack};
 use crate::rules::{Dialect, LARGEST_PILE, MOST_PILES, Pile, position_name};
 use crate::text::{counted, grouped, shortened};
 
 /// The most moves of one pile and piles that they leave, counted together.
 const MOST_GATHERED: u64 = 8_000_000;
 /// What a gathered move or pile costs, in steps.
-pub(in crate::rules::script) const STEPS_A_PART: u64 = 8;
+pub(crate) const STEPS_A_PART: u64 = 8;
 /// Besides twice its own steps, what each call may spend on being tried again in a script just loaded.
 const STEPS_TO_TRY_AFRESH: u64 = 50_000;
 
-/// The function that is called.
+/// The function that is called, in the order of [`ENTRIES`].
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::rules::script) enum Entry {
+pub(crate) enum Entry {
     Moves,
     PositionMoves,
     IsPosition,
@@ -34,25 +34,25 @@ pub(in crate::rules::script) enum Entry {
 
 /// What one call is allowed.
 #[derive(Clone, Copy)]
-pub(in crate::rules::script) struct Terms {
-    pub(in crate::rules::script) most_steps: u64,
+pub(crate) struct Terms {
+    pub(crate) most_steps: u64,
     /// Pile 0 is known to have no move, so it is no part of an option.
-    pub(in crate::rules::script) drops_zero: bool,
+    pub(crate) drops_zero: bool,
 }
 
 impl Terms {
-    pub(in crate::rules::script) const USUAL: Self = Self { most_steps: MOST_STEPS, drops_zero: false };
+    pub(crate) const USUAL: Self = Self { most_steps: MOST_STEPS, drops_zero: false };
 
-    pub(in crate::rules::script) fn most_gathered(&self) -> u64 {
+    pub(crate) fn most_gathered(&self) -> u64 {
         MOST_GATHERED.min(self.most_steps / STEPS_A_PART)
     }
 }
 
 /// What a call gave, up to its end or its failure. For a position that exists, `is_position` gives one empty move.
-pub(in crate::rules::script) struct Call {
-    pub(in crate::rules::script) gathered: Gathered,
-    pub(in crate::rules::script) steps: u64,
-    pub(in crate::rules::script) outcome: Result<()>,
+pub(crate) struct Call {
+    pub(crate) gathered: Gathered,
+    pub(crate) steps: u64,
+    pub(crate) outcome: Result<()>,
 }
 
 /// What `leave` needs, for as long as moves are asked for.
@@ -68,28 +68,34 @@ struct Collector {
 struct FoundLine(Option<usize>);
 
 impl Collector {
-    fn leave(&mut self, lua: &Lua, arguments: &[Value]) -> Result<()> {
-        let most = self.terms.most_gathered();
+    /// Whether the arguments of `leave` are a move. For coupled piles they must be a position that exists.
+    fn is_move(&self, arguments: &Variadic<Value>) -> mlua::Result<bool> {
+        let Some((count, is_position)) = &self.coupled else { return Ok(true) };
+        let given = if arguments.iter().any(Value::is_table) {
+            format!("a table, but coupled piles have no states; {UNPACK}")
+        } else if arguments.len() != *count {
+            format!("{}, and needs all {count}, the unchanged ones too", counted(arguments.len() as u64, "pile"))
+        } else {
+            let is_position = is_position.as_ref().filter(|_| arguments.iter().all(Value::is_integer));
+            return is_position.map_or(Ok(true), |is_position| truth_of(is_position.call(arguments.clone())?));
+        };
+        raise(Error::input(format!("`leave` was given {given}")))
+    }
+
+    fn gather(&mut self, lua: &Lua, arguments: &[Value]) -> Result<()> {
+        let (most, is_coupled) = (self.terms.most_gathered(), self.coupled.is_some());
         if self.gathered.len() as u64 >= most {
-            return Err(Error::past(
-                Limit::Moves,
-                most,
-                "the moves and the piles that they leave number more than {}, which is the limit",
-            ));
+            let message = "the moves and the piles that they leave number more than {}, which is the limit";
+            return Err(Error::past(Limit::Moves, most, message));
         }
-        if arguments.len() > MOST_PILES && self.coupled.is_none() {
-            return Err(Error::input(format!(
-                "a move leaves at most {} piles, which is the limit",
-                grouped(MOST_PILES as u64)
-            )));
+        if arguments.len() > MOST_PILES && !is_coupled {
+            let most = grouped(MOST_PILES as u64);
+            return Err(Error::input(format!("a move leaves at most {most} piles, which is the limit")));
         }
-        let read = if self.coupled.is_some() { coupled_pile_of } else { pile_of };
+        let read = if is_coupled { coupled_pile_of } else { pile_of };
         let parts: SmallVec<[Pile; 4]> = arguments.iter().map(read).collect::<Result<_>>()?;
-        if self
-            .sought
-            .as_ref()
-            .is_some_and(|sought| if self.coupled.is_some() { **sought == *parts } else { parts.contains(&sought[0]) })
-        {
+        let is_left = |sought: &[Pile]| if is_coupled { *sought == *parts } else { parts.contains(&sought[0]) };
+        if self.sought.as_deref().is_some_and(is_left) {
             lua.set_app_data(FoundLine(users_line(lua)));
             return Err(Error::interrupted());
         }
@@ -139,30 +145,13 @@ fn truth_of(result: Value) -> mlua::Result<bool> {
 }
 
 fn leave(lua: &Lua, arguments: Variadic<Value>) -> mlua::Result<()> {
-    let Some(mut collector) = lua.app_data_mut::<Option<Collector>>().and_then(|mut slot| slot.take()) else {
+    let Some(mut collector) = swap_collector(lua, None) else {
         return raise(Error::input("`leave` is called outside `moves` and `position_moves`"));
     };
-    let outcome = (|| {
-        if let Some((count, is_position)) = &collector.coupled {
-            if arguments.iter().any(Value::is_table) {
-                return raise(Error::input(format!(
-                    "`leave` was given a table, but coupled piles have no states; {UNPACK}"
-                )));
-            }
-            if arguments.len() != *count {
-                let given = counted(arguments.len() as u64, "pile");
-                return raise(Error::input(format!(
-                    "`leave` was given {given}, and needs all {count}, the unchanged ones too"
-                )));
-            }
-            if let Some(is_position) = is_position.as_ref().filter(|_| arguments.iter().all(Value::is_integer))
-                && !truth_of(is_position.call(arguments.clone())?)?
-            {
-                return Ok(());
-            }
-        }
-        collector.leave(lua, &arguments).or_else(raise)
-    })();
+    let outcome = match collector.is_move(&arguments) {
+        Ok(true) => collector.gather(lua, &arguments).or_else(raise),
+        other => other.map(drop),
+    };
     swap_collector(lua, Some(collector));
     outcome
 }
@@ -202,14 +191,14 @@ impl Loaded {
     }
 
     fn function(&self, name: &str) -> Option<Function> {
-        self.sandbox.lua().globals().raw_get(name).ok()
+        self.sandbox.lua.globals().raw_get(name).ok()
     }
 
     fn call(&self, entry: Entry, piles: &[u64], terms: Terms, sought: Option<Vec<Pile>>, job: &Job) -> Call {
         let coupled = (entry != Entry::Moves).then(|| (piles.len(), self.function("is_position")));
         let collector = Collector { terms, coupled, gathered: Gathered::default(), sought };
-        swap_collector(self.sandbox.lua(), Some(collector).filter(|_| entry != Entry::IsPosition));
-        let name = ["moves", "position_moves", "is_position"][entry as usize];
+        swap_collector(&self.sandbox.lua, Some(collector).filter(|_| entry != Entry::IsPosition));
+        let name = ENTRIES[entry as usize];
         let outcome = self.sandbox.run(&|| Some(subject(entry, piles)), terms.most_steps, job, |lua| {
             match lua.globals().get::<Function>(name)?.call(piles.iter().copied().collect::<Variadic<u64>>())? {
                 result if entry == Entry::IsPosition => truth_of(result),
@@ -220,15 +209,12 @@ impl Loaded {
             }
         });
         let mut gathered =
-            swap_collector(self.sandbox.lua(), None).map(|collector| collector.gathered).unwrap_or_default();
+            swap_collector(&self.sandbox.lua, None).map(|collector| collector.gathered).unwrap_or_default();
         if matches!(outcome, Ok(true)) {
             gathered.push([]);
         }
-        Call {
-            steps: self.sandbox.steps() + gathered.len() as u64 * STEPS_A_PART,
-            gathered,
-            outcome: outcome.map(drop),
-        }
+        let steps = self.sandbox.steps() + gathered.len() as u64 * STEPS_A_PART;
+        Call { gathered, steps, outcome: outcome.map(drop) }
     }
 }
 
@@ -275,29 +261,24 @@ impl Runner {
 }
 
 /// A script, whose functions any thread may call.
-pub(in crate::rules::script) struct LuaScript {
+pub(crate) struct LuaScript {
     rules: Written,
     runners: Pool<Runner>,
     /// For `position_moves`, its named piles and whether it takes more.
-    pub(in crate::rules::script) coupled: Option<(usize, bool)>,
-    pub(in crate::rules::script) tests_positions: bool,
+    pub(crate) coupled: Option<(usize, bool)>,
+    pub(crate) tests_positions: bool,
 }
 
 impl LuaScript {
-    pub(in crate::rules::script) fn new(tree: &Tree) -> Result<Self> {
-        let globals =
-            tree.variables.iter().filter(|variable| variable.owner.is_none()).map(|global| global.name.clone());
+    pub(crate) fn new(tree: &Tree) -> Result<Self> {
+        let globals = tree.globals().map(|(_, name)| name.to_owned()).collect();
         let guarded = with_deep_stack(|| Guarded::script(tree))?;
-        let rules =
-            Written { name: tree.origin.clone(), guarded, globals: globals.collect(), lasting: tree.lasting_change() };
+        let rules = Written { name: tree.origin.clone(), guarded, globals, lasting: tree.lasting_change() };
         let first =
             Runner::new(&rules).map_err(|error| with_line(error, || Loaded::new(&rules, Watch::Lines).map(drop)))?;
-        let [moves, coupled, test] = ["moves", "position_moves", "is_position"].map(|name| {
-            first
-                .kept
-                .function(name)
-                .map(|function| function.info())
-                .map(|info| (usize::from(info.num_params), info.is_vararg))
+        let [moves, coupled, test] = ENTRIES.map(|name| {
+            let info = first.kept.function(name)?.info();
+            Some((usize::from(info.num_params), info.is_vararg))
         });
         let test_name = tree.global("is_position");
         let is_called = || tree.expressions().iter().filter(|found| found.1.variable() == test_name).count() > 1;
@@ -321,7 +302,7 @@ impl LuaScript {
     }
 
     /// The script as [plain Lua](Dialect::Plain), of which only `moves` is called.
-    pub(in crate::rules::script) fn plain(name: &str, text: &str) -> Result<Self> {
+    pub(crate) fn plain(name: &str, text: &str) -> Result<Self> {
         let guarded = Guarded::plain(format!("function(...) {text}\nend"));
         let rules = Written { name: shortened(name, LONGEST_NAME), guarded, globals: Vec::new(), lasting: None };
         let first = Runner::new(&rules)?;
@@ -329,29 +310,27 @@ impl LuaScript {
         Ok(Self { rules, runners: Pool::of(first), coupled: None, tests_positions: false })
     }
 
-    pub(in crate::rules::script) fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.rules.name
     }
 
     /// Whether the order of calls could matter, so that they should come from one thread.
-    pub(in crate::rules::script) fn may_keep_state(&self) -> bool {
+    pub(crate) fn may_keep_state(&self) -> bool {
         self.rules.lasting.is_some() || self.rules.guarded.dialect == Dialect::Plain
     }
 
-    /// The line on which a call leaves the one pile of `sought`, or for coupled piles all of it.
-    pub(in crate::rules::script) fn line_that_leaves(
-        &self,
-        entry: Entry,
-        piles: &[u64],
-        sought: Vec<Pile>,
-    ) -> Option<usize> {
-        let loaded = Loaded::new(&self.rules, Watch::Steps).ok()?;
-        loaded.call(entry, piles, Terms::USUAL, Some(sought), &Job::new());
-        loaded.sandbox.lua().remove_app_data::<FoundLine>()?.0
+    /// For an error: the script, with the line on which a call leaves the one pile of `sought`, or for coupled
+    /// piles all of it.
+    pub(crate) fn place_that_leaves(&self, entry: Entry, piles: &[u64], sought: Vec<Pile>) -> String {
+        let line = Loaded::new(&self.rules, Watch::Steps).ok().and_then(|loaded| {
+            loaded.call(entry, piles, Terms::USUAL, Some(sought), &Job::new());
+            loaded.sandbox.lua.remove_app_data::<FoundLine>()?.0
+        });
+        line.map_or_else(|| self.name().to_owned(), |line| format!("{}, line {line}", self.name()))
     }
 
     /// `piles` is the position, or for `moves` the size and the state.
-    pub(in crate::rules::script) fn call(&self, entry: Entry, piles: &[u64], terms: Terms, job: &Job) -> Call {
+    pub(crate) fn call(&self, entry: Entry, piles: &[u64], terms: Terms, job: &Job) -> Call {
         let (mut gathered, mut steps) = (Gathered::default(), 0);
         let run = |loaded: &Loaded| loaded.call(entry, piles, terms, None, job);
         let outcome = self.runners.with(

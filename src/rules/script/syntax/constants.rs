@@ -92,7 +92,7 @@ fn undone(operator: &str, result: Real, by: Real) -> Option<Real> {
 
 impl Tree {
     /// Saturates; 0 where there is no number.
-    pub(in crate::rules::script) fn largest_constant(&self) -> u64 {
+    pub(crate) fn largest_constant(&self) -> u64 {
         let variables = vec![None; self.variables.len()];
         let mut constants = Constants { tree: self, origins: self.origins(), variables, largest: 0.0 };
         for id in 0..self.variables.len() {

@@ -157,7 +157,7 @@ impl<'a> Kinds<'a> {
 }
 
 impl Tree {
-    pub(in crate::rules::script) fn refuse_misleading_conditions(&self) -> Result<()> {
+    pub(crate) fn refuse_misleading_conditions(&self) -> Result<()> {
         let kinds = Kinds::of(self);
         // Each expression comes before its parts, so `not k == 2` is seen before `not k`.
         for (_, expression) in self.expressions() {

@@ -6,15 +6,15 @@ use super::{Action, Expression, Form, FunctionId, Origin, Tree};
 
 /// A place where a function changes what may outlive the call of `moves` that it serves.
 #[derive(Clone)]
-pub(in crate::rules::script) struct LastingChange {
-    pub(in crate::rules::script) line: usize,
+pub(crate) struct LastingChange {
+    pub(crate) line: usize,
     /// The variable, or the one that holds the table.
-    pub(in crate::rules::script) name: String,
+    pub(crate) name: String,
 }
 
 impl Tree {
     /// The first such place. Where there is none, a call depends on its arguments alone.
-    pub(in crate::rules::script) fn lasting_change(&self) -> Option<LastingChange> {
+    pub(crate) fn lasting_change(&self) -> Option<LastingChange> {
         let origins = self.origins();
         let entries = self.entry_functions(&origins);
         // What an entry declares could outlive it only by way of some other lasting change.

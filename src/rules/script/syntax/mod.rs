@@ -7,7 +7,7 @@ mod parse;
 mod tokens;
 
 pub(super) use lasting::LastingChange;
-pub(super) use tokens::respelled;
+pub(super) use tokens::{respelled, with_lua_operators};
 
 use super::real::Real;
 use crate::error::{Error, Result};
@@ -17,7 +17,7 @@ const STACK_BYTES: usize = 128 << 20;
 /// Begins the names that nimlab adds to a rule.
 pub(super) const OWN_PREFIX: &str = "_nimlab_";
 /// The functions that nimlab calls.
-const ENTRIES: [&str; 3] = ["moves", "position_moves", "is_position"];
+pub(super) const ENTRIES: [&str; 3] = ["moves", "position_moves", "is_position"];
 
 /// An index into [`Tree::variables`].
 pub(super) type VariableId = usize;
@@ -116,27 +116,8 @@ pub(super) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Resul
 }
 
 impl Tree {
-    /// `check` is Lua's own compiler, which has the last word on syntax and the best words for its errors.
-    pub(super) fn of_script(name: &str, text: &str, check: impl Fn(&str) -> Result<()>) -> Result<Self> {
-        check(text)?;
-        Self::parsed(name, text, &[])
-    }
-
-    /// One expression in these names, which may use `!=`, `&&`, `||` and `!`.
-    pub(super) fn of_line(
-        origin: &str,
-        text: &str,
-        names: &[&str],
-        check: impl Fn(&str) -> Result<()>,
-    ) -> Result<Self> {
-        let expression = tokens::with_lua_operators(text);
-        // Text that compiles both bare and in brackets is one expression.
-        check(&format!("return {expression}"))?;
-        check(&format!("return ({expression}\n)"))?;
-        Self::parsed(origin, &format!("return {expression}"), names)
-    }
-
-    fn parsed(origin: &str, text: &str, names: &[&str]) -> Result<Self> {
+    /// For a text that Lua has compiled. `names` are the parameters of the whole.
+    pub(super) fn parse(origin: &str, text: &str, names: &[&str]) -> Result<Self> {
         with_deep_stack(|| parse::parse(origin, &tokens::plainly_spelled(text), names))?
     }
 
@@ -152,8 +133,17 @@ impl Tree {
         }
     }
 
+    pub(super) fn names(&self, variables: &[VariableId]) -> Vec<&str> {
+        variables.iter().map(|&id| &self.variables[id].name[..]).collect()
+    }
+
+    pub(super) fn globals(&self) -> impl Iterator<Item = (VariableId, &str)> {
+        let globals = self.variables.iter().enumerate().filter(|(_, variable)| variable.owner.is_none());
+        globals.map(|(id, global)| (id, &global.name[..]))
+    }
+
     pub(super) fn global(&self, name: &str) -> Option<VariableId> {
-        self.variables.iter().position(|variable| variable.owner.is_none() && variable.name == name)
+        self.globals().find(|global| global.1 == name).map(|global| global.0)
     }
 
     /// Every statement, with the function that it belongs to.

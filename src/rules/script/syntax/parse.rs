@@ -174,11 +174,8 @@ impl Reader {
             ast::Stmt::NumericFor(count) => {
                 let range = self.expressions([count.start(), count.end()].into_iter().chain(count.step()))?;
                 self.scoped(|reader| {
-                    Ok(Action::For(
-                        reader.declare(spelling(count.index_variable()))?,
-                        range,
-                        reader.block(count.block())?,
-                    ))
+                    let counter = reader.declare(spelling(count.index_variable()))?;
+                    Ok(Action::For(counter, range, reader.block(count.block())?))
                 })?
             }
             ast::Stmt::GenericFor(each) => {
@@ -213,10 +210,8 @@ impl Reader {
         let form = match expression {
             ast::Expression::BinaryOperator { lhs, binop, rhs } => {
                 let (left, (operator, line)) = (self.expression(lhs)?, self.operator(binop.token())?);
-                return Ok(Expression {
-                    form: Form::Binary(operator, left.into(), self.expression(rhs)?.into()),
-                    line,
-                });
+                let right = self.expression(rhs)?;
+                return Ok(Expression { form: Form::Binary(operator, left.into(), right.into()), line });
             }
             ast::Expression::UnaryOperator { unop, expression } => {
                 let (operator, line) = self.operator(unop.token())?;

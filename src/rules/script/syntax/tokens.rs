@@ -19,12 +19,12 @@ fn tokens(text: &str) -> impl Iterator<Item = Token> {
 }
 
 /// Spells `!=`, `&&`, `||` and `!` as Lua does.
-pub(in crate::rules::script) fn respelled(code: &str) -> String {
+pub(crate) fn respelled(code: &str) -> String {
     code.replace("!=", "~=").replace("&&", " and ").replace("||", " or ").replace('!', " not ")
 }
 
 /// The text [`respelled`] outside its quotes.
-pub(super) fn with_lua_operators(text: &str) -> String {
+pub(crate) fn with_lua_operators(text: &str) -> String {
     let (mut result, mut done) = (String::new(), 0);
     for quote in tokens(text).filter(|token| token.token_kind() == TokenKind::StringLiteral) {
         let (start, end) = (quote.start_position().bytes(), quote.end_position().bytes());

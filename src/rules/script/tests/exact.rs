@@ -24,6 +24,14 @@ fn on_every_route(rule: &str) -> [Source; 4] {
     [Source::take(rule), Source::take(&in_lua), in_script(rule), in_script(&in_lua)]
 }
 
+/// The amounts that some `most` tries find may be taken from a pile, ascending.
+fn taken(game: &Game, size: u64, most: usize) -> Vec<u64> {
+    let (options, _) = game.pile_rules().unwrap().sample_options(Pile::new(size), most).unwrap();
+    let mut taken: Vec<u64> = options.iter().map(|leaves| size - leaves.first().map_or(0, |left| left.size)).collect();
+    taken.sort_unstable();
+    taken
+}
+
 #[test]
 fn what_lua_would_wrap_shift_away_or_round_is_exact() {
     type Allows = fn(u128, u128) -> bool;
@@ -45,14 +53,8 @@ fn what_lua_would_wrap_shift_away_or_round_is_exact() {
         for source in on_every_route(rule) {
             let game = source.game().unwrap();
             for size in [1, 8, 25, 64, 125, 130] {
-                let (options, _) = game.pile_rules().unwrap().sample_options(Pile::new(size), 1_000).unwrap();
-                let mut taken: Vec<u64> =
-                    options.iter().map(|leaves| size - leaves.first().map_or(0, |left| left.size)).collect();
-                taken.sort_unstable();
-                assert!(
-                    taken.into_iter().eq((1..=size).filter(|&k| allows(size.into(), k.into()))),
-                    "{source:?} at {size}"
-                );
+                let allowed: Vec<u64> = (1..=size).filter(|&k| allows(size.into(), k.into())).collect();
+                assert_eq!(taken(&game, size, 1_000), allowed, "{source:?} at {size}");
             }
         }
     }
@@ -62,9 +64,7 @@ fn what_lua_would_wrap_shift_away_or_round_is_exact() {
 fn a_huge_pile_has_its_true_divisors() {
     let size = 999_999_999_999_999_998;
     for source in &on_every_route("n/k == math.floor(n/k)")[..2] {
-        let (options, _) = source.game().unwrap().pile_rules().unwrap().sample_options(Pile::new(size), 300).unwrap();
-        let taken: Vec<u64> = options.iter().map(|leaves| size - leaves[0].size).collect();
-        assert_eq!(taken, (1..=300).filter(|k| size % k == 0).collect::<Vec<_>>());
+        assert_eq!(taken(&source.game().unwrap(), size, 300), (1..=300).filter(|k| size % k == 0).collect::<Vec<_>>());
     }
 }
 
@@ -199,11 +199,7 @@ fn arithmetic_is_exact_on_both_sides_of_small() {
         {
             let game = source.game().unwrap();
             for size in [edge, edge + 1, 2 * edge] {
-                assert_eq!(
-                    game.pile_rules().unwrap().sample_options(Pile::new(size), 9).unwrap().0.len(),
-                    2,
-                    "{source:?}"
-                );
+                assert_eq!(taken(&game, size, 9), [1, 2], "{source:?}");
             }
         }
     }

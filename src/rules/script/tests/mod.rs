@@ -16,8 +16,8 @@ fn script(text: &str) -> Game {
     Source::script(text).game().unwrap()
 }
 
-fn conditions(take: Option<&str>, split: Option<&str>) -> Game {
-    Source::Conditions { take: take.map(String::from), split: split.map(String::from) }.game().unwrap()
+fn take(condition: &str) -> Game {
+    Game::take(condition).unwrap()
 }
 
 fn refusal(source: Source, size: u64) -> Error {
@@ -38,13 +38,13 @@ fn own_rules_have_the_moves_of_the_built_in_games() {
         results
     };
     for (own, name) in [
-        (conditions(Some("true"), Some("true")), "lasker"),
-        (conditions(None, Some("a != b")), "grundy"),
-        (conditions(Some("is_square(k) -- a comment"), None), "subtract:squares"),
-        (conditions(Some("is_prime(k)"), None), "subtract:primes"),
-        (conditions(Some("is_fibonacci(k)"), None), "subtract:fibonacci"),
-        (conditions(Some("is_power(k, 2)"), None), "subtract:powers-of-2"),
-        (conditions(Some("!(k == 2 || k > 63 && k < 66)"), None), "allbut:2,64,65"),
+        (Game::take_or_split("true", "true").unwrap(), "lasker"),
+        (Game::split("a != b").unwrap(), "grundy"),
+        (take("is_square(k) -- a comment"), "subtract:squares"),
+        (take("is_prime(k)"), "subtract:primes"),
+        (take("is_fibonacci(k)"), "subtract:fibonacci"),
+        (take("is_power(k, 2)"), "subtract:powers-of-2"),
+        (take("!(k == 2 || k > 63 && k < 66)"), "allbut:2,64,65"),
         (script(include_str!("../../../../examples/zero-move.lua")), "zero-move"),
     ] {
         let built_in: Game = name.parse().unwrap();
@@ -62,7 +62,7 @@ fn own_rules_have_the_moves_of_the_built_in_games() {
 
 #[test]
 fn every_rank_is_the_option_that_a_visit_shows() {
-    let game = conditions(Some("k % 3 == 0 && (k < 60 || k > 130)"), Some("gcd(a, b) == 1"));
+    let game = Game::take_or_split("k % 3 == 0 && (k < 60 || k > 130)", "gcd(a, b) == 1").unwrap();
     let (rules, pile) = (game.pile_rules().unwrap(), Pile::new(200));
     let position = Position::new([200]);
     let by_rank =
@@ -93,7 +93,7 @@ fn the_offered_functions_compute_what_they_say() {
         "digit_sum(905) == 14 && digit_count(8, 3) == 2 && digits(905)[1] == 5 && gcd(8 / 2, 6) == 2",
         "table.concat(divisors(12), ' ') == '1 2 3 4 6 12' && table.concat(prime_factors(12)) == '223'",
     ] {
-        assert_eq!(table(&conditions(Some(claim), None), 1), [0, 1], "{claim}");
+        assert_eq!(table(&take(claim), 1), [0, 1], "{claim}");
     }
 }
 
@@ -181,7 +181,8 @@ fn nothing_that_reaches_outside_or_escapes_the_limits_has_a_name() {
 
 #[test]
 fn stored_rules_come_back_without_their_file() {
-    for game in [conditions(Some("k < 4"), Some("a == b")), script(include_str!("../../../../examples/zero-move.lua"))]
+    for game in
+        [Game::take_or_split("k < 4", "a == b").unwrap(), script(include_str!("../../../../examples/zero-move.lua"))]
     {
         let stored = serde_json::to_string(&GameSpec::of(&game)).unwrap();
         let restored = serde_json::from_str::<GameSpec>(&stored).unwrap().game().unwrap();
@@ -222,7 +223,7 @@ fn a_bound_is_found_however_it_is_spelled() {
 
 #[test]
 fn operators_of_c_are_left_alone_in_quotes() {
-    assert_eq!(table(&conditions(Some("#'é!&&' == 5 && !(k != 1)"), None), 3), [0, 1, 0, 1]);
+    assert_eq!(table(&take("#'é!&&' == 5 && !(k != 1)"), 3), [0, 1, 0, 1]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::super::lua::{Entry, LuaScript, MOST_STEPS, Terms, parse_script};
 use super::super::moves_function::MovesFunction;
 use crate::job::Job;
 use crate::rng::seeded_cases;
-use crate::rules::{GO_ON, Pile};
+use crate::rules::{Dialect, GO_ON, Pile};
 
 /// An integer expression in n and k.
 #[derive(Debug, Clone)]
@@ -68,7 +68,7 @@ impl Sum {
 
 /// The amounts that a rule allows, compiled and in Lua.
 fn allowed(rule: &str, size: u64, first: u64, count: u64) -> [Option<Vec<u64>>; 2] {
-    let mut line = Line::new(Kind::Take, rule).unwrap();
+    let mut line = Line::new(Kind::Take, rule, Dialect::Exact).unwrap();
     assert!(line.compiled.is_some(), "{rule}");
     [(); 2].map(|()| {
         let (row, mut amounts) = (line.test(size, first, count, MOST_STEPS, &Job::new()), Vec::new());

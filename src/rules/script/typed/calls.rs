@@ -80,10 +80,9 @@ impl Lowering<'_> {
             ("table.pack", _) if has_sure_length => {
                 let (table, count) = (self.new_object(), self.integer(arguments.len() as i64));
                 self.write((table, Key::Text("n".into())), count);
-                arguments
-                    .into_iter()
-                    .zip(1..)
-                    .for_each(|(value, index)| self.write((table, Key::Integer(index)), value));
+                for (value, index) in arguments.into_iter().zip(1..) {
+                    self.write((table, Key::Integer(index)), value);
+                }
                 Value::Table(table)
             }
             ("table.insert", [Value::Table(table), value]) => {
@@ -156,10 +155,8 @@ impl Lowering<'_> {
         }
         let leave = Statement::Leave { piles: piles.clone(), line: self.terms.current_line };
         let sizes = piles.iter().map(|pile| Value::whole(pile.size)).collect();
-        match if coupled.is_some() { self.is_position(sizes)? } else { Truth::TRUE } {
-            Truth::TRUE => self.statements.push(leave),
-            condition => self.statements.push(Statement::If { condition, then: vec![leave], otherwise: Vec::new() }),
-        }
+        let exists = if coupled.is_some() { self.is_position(sizes)? } else { Truth::TRUE };
+        self.statements.push(leave.only_if(exists));
         Ok(())
     }
 

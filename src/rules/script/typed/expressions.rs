@@ -33,10 +33,8 @@ impl Lowering<'_> {
             lowering.spend(values.len() / 8)?;
             if let Some(Value::Unknown(why)) = values.iter().find(|value| matches!(value, Value::Unknown(_))) {
                 let name = expression.variable().map(|id| quoted(&lowering.tree.variables[id].name));
-                return lowering.outside(format!(
-                    "{} that {why}",
-                    name.map_or("a value".into(), |name| format!("a variable, {name},"))
-                ));
+                let what = name.map_or("a value".into(), |name| format!("a variable, {name},"));
+                return lowering.outside(format!("{what} that {why}"));
             }
             Ok(values)
         })

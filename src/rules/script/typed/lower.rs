@@ -1,6 +1,6 @@
 //! From scripts, one-line rules and claims to their typed form.
 
-use super::memory::{Key, Lowering, Scope, Value};
+use super::memory::{Lowering, Scope, Value};
 use super::{Claim, Guarded, Lowered, Number, NumberTerm, Operator, Part, Statement, Terms, Truth, TypedRules};
 use crate::error::{Error, Result};
 use crate::rules::Source;
@@ -51,7 +51,7 @@ fn lower_claim<T: Send>(
 }
 
 /// A take rule in n and k, or a split rule in n, a and b. Parameter 0 is the pile, and 1 is k or a.
-pub(in crate::rules::script) fn lower_line(tree: &Tree) -> Result<Lowered<Claim<Truth>>> {
+pub(crate) fn lower_line(tree: &Tree) -> Result<Lowered<Claim<Truth>>> {
     with_deep_stack(|| {
         let mut lowering = Lowering::of(tree, Terms::new());
         let [pile, amount] = [0, 1].map(|index| lowering.terms.add_number(NumberTerm::Parameter(index)));
@@ -80,7 +80,7 @@ fn of_conditions<'a>(trees: impl Iterator<Item = &'a Tree>) -> Lowered<TypedRule
     Ok(TypedRules { terms, parameters: vec!["n".into(), "state".into()], is_coupled: false, moves, is_position })
 }
 
-pub(in crate::rules::script) fn lower_script(tree: &Tree, piles: Option<usize>) -> Result<Lowered<TypedRules>> {
+pub(crate) fn lower_script(tree: &Tree, piles: Option<usize>) -> Result<Lowered<TypedRules>> {
     with_deep_stack(|| {
         let mut lowering = Lowering::of(tree, Terms::new());
         lowering.call(&Value::Closure(0, Scope::default()), Vec::new())?;
@@ -99,13 +99,11 @@ pub(in crate::rules::script) fn lower_script(tree: &Tree, piles: Option<usize>) 
         // Either function may run after the other, so each is lowered once what the other changes is unknown.
         lowering.repeatedly(KEPT_BETWEEN_CALLS, &test)?;
         lowering.leaving = Some(is_coupled.then_some(parameters.len()));
-        let moves = lowering.repeatedly(KEPT_BETWEEN_CALLS, &|lowering| match lowering
-            .call(&entry, arguments.clone())?
-            .first()
-        {
+        let run = |lowering: &mut Lowering<'_>| match lowering.call(&entry, arguments.clone())?.first() {
             Some(Value::Table(_) | Value::Unknown(_)) => lowering.outside("moves that are returned"),
             _ => Ok(()),
-        })?;
+        };
+        let moves = lowering.repeatedly(KEPT_BETWEEN_CALLS, &run)?;
         let tested = lowering.repeatedly(KEPT_BETWEEN_CALLS, &test)?;
         let is_position = Guarded { value: tested.result, fails: failure(&mut lowering.terms, &tested.statements) };
         Ok(TypedRules { terms: lowering.terms, parameters, is_coupled, moves: moves.statements, is_position })
@@ -131,23 +129,14 @@ fn failure(terms: &mut Terms, statements: &[Statement]) -> Truth {
     }
 }
 
-impl<'a> Lowering<'a> {
-    fn of(tree: &'a Tree, terms: Terms) -> Self {
-        let mut lowering = Self::new(tree, terms);
-        for (id, variable) in tree.variables.iter().enumerate().filter(|(_, variable)| variable.owner.is_none()) {
-            lowering.write((id, Key::Cell), lowering.library(&variable.name));
-        }
-        lowering
-    }
-
+impl Lowering<'_> {
     fn parameters(&mut self, count: usize) -> Vec<Value> {
         (0..count).map(|index| Value::whole(self.terms.add_number(NumberTerm::Parameter(index)))).collect()
     }
 
     fn pile_names(&self, function: usize, piles: Option<usize>) -> Lowered<Vec<String>> {
         let function = &self.tree.functions[function];
-        let mut names: Vec<String> =
-            function.parameters.iter().map(|&id| self.tree.variables[id].name.clone()).collect();
+        let mut names: Vec<String> = self.tree.names(&function.parameters).into_iter().map(String::from).collect();
         if function.takes_more {
             let Some(piles) = piles else { return self.outside("`...` without a number of piles") };
             let letters = ('a'..='z').map(String::from).chain((27..).map(|place| format!("p{place}")));

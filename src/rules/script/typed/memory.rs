@@ -90,13 +90,16 @@ pub(super) struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn new(tree: &'a Tree, terms: Terms) -> Self {
+    pub(super) fn of(tree: &'a Tree, terms: Terms) -> Self {
         // Outside any function, these cells are never written.
         let (unused, objects) = (tree.variables.len(), tree.variables.len() + 1);
         let frame =
             Frame { scope: Scope::default(), more: [].into(), returned: unused, result: unused, broken: unused };
         let (statements, memory, journal) = Default::default();
-        Self { tree, terms, statements, frame, leaving: None, memory, objects, journal, work: 0, depth: 0 }
+        let mut lowering =
+            Self { tree, terms, statements, frame, leaving: None, memory, objects, journal, work: 0, depth: 0 };
+        tree.globals().for_each(|(id, name)| lowering.write((id, Key::Cell), lowering.library(name)));
+        lowering
     }
 
     pub(super) fn outside<T>(&self, reason: impl Into<String>) -> Lowered<T> {

@@ -48,6 +48,12 @@ pub(crate) enum Statement {
     },
 }
 
+impl Statement {
+    pub(super) fn only_if(self, condition: Truth) -> Self {
+        if condition == Truth::TRUE { self } else { Self::If { condition, then: vec![self], otherwise: Vec::new() } }
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Part {
     pub(crate) size: Number,

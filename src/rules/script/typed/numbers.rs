@@ -18,11 +18,8 @@ pub(super) enum Quantity {
 
 impl Lowering<'_> {
     pub(super) fn fail_if(&mut self, condition: Truth) {
-        let fail = Statement::Fail { line: self.terms.current_line };
-        match condition {
-            Truth::FALSE => {}
-            Truth::TRUE => self.statements.push(fail),
-            _ => self.statements.push(Statement::If { condition, then: vec![fail], otherwise: Vec::new() }),
+        if condition != Truth::FALSE {
+            self.statements.push(Statement::Fail { line: self.terms.current_line }.only_if(condition));
         }
     }
 

@@ -62,12 +62,18 @@ impl Truth {
     pub(crate) const FALSE: Self = Self(0);
     pub(crate) const TRUE: Self = Self(1);
 
-    pub(crate) fn index(self) -> usize {
+    fn index(self) -> usize {
         self.0 as usize
     }
 
     pub(super) fn of(holds: bool) -> Self {
         Self(holds.into())
+    }
+}
+
+impl NumberTerm {
+    pub(crate) fn constant(self) -> Option<i64> {
+        if let Self::Constant(value) = self { Some(value) } else { None }
     }
 }
 
@@ -120,7 +126,7 @@ impl Terms {
     }
 
     pub(crate) fn constant(&self, id: Number) -> Option<i64> {
-        if let NumberTerm::Constant(value) = self.number(id) { Some(value) } else { None }
+        self.number(id).constant()
     }
 
     /// The line that first wrote this term.
@@ -131,10 +137,6 @@ impl Terms {
     /// Every integer term, by its index.
     pub(crate) fn numbers(&self) -> impl ExactSizeIterator<Item = NumberTerm> {
         self.numbers.iter().map(|entry| entry.0)
-    }
-
-    pub(crate) fn truth_count(&self) -> usize {
-        self.truths.len()
     }
 
     /// The depth of a term with these operands.
