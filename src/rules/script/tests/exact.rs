@@ -154,6 +154,17 @@ fn the_idioms_of_lua_are_not_refused() {
 }
 
 #[test]
+fn returning_nil_is_not_returning_nothing() {
+    for count in ["select('#', maybe(n))", "table.pack(maybe(n)).n"] {
+        let game = script(&format!(
+            "local function maybe(n) if n > 2 then return nil end end
+             function moves(n) if n > 0 then leave(n - 1) end if n > 1 and {count} == 1 then leave(n - 2) end end"
+        ));
+        assert_eq!(table(&game, 5), [0, 1, 0, 2, 1, 0], "{count}");
+    }
+}
+
+#[test]
 fn a_script_whose_moves_depend_on_earlier_calls_is_refused() {
     for (before, change, condition) in [
         ("local count = 0", "count = count + 1", "count < 7"),

@@ -251,7 +251,9 @@ impl<'a> Lowering<'a> {
                 Value::Truth(self.terms.choose_truth(condition, then, otherwise))
             }
             (Value::List(then), Value::List(otherwise)) => {
-                let at = |list: &[Value], index: usize| list.get(index).cloned().unwrap_or(Value::Nil);
+                // Not `Nil`: what only one list has may be missing, and so the length is not sure.
+                let at =
+                    |list: &[Value], index: usize| list.get(index).cloned().unwrap_or(Value::Maybe(Truth::FALSE, None));
                 let pairs = (0..then.len().max(otherwise.len())).map(|index| (at(&then, index), at(&otherwise, index)));
                 Value::List(pairs.map(|(then, otherwise)| self.join(condition, then, otherwise)).collect())
             }
