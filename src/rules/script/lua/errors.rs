@@ -48,7 +48,8 @@ fn root_cause(error: &mlua::Error) -> Error {
         let after = |chunk: &str| split_line(message.strip_prefix(chunk)?).map(|found| found.1);
         // The names of nimlab's own variables would mislead.
         let own = after(OWN_CHUNK).and_then(|text| text.split(" (local '").next());
-        let text = own.or_else(|| after(CHUNK)).unwrap_or(message);
+        let own = own.map(|text| text.replace(" to 'plain'", ""));
+        let text = own.as_deref().or_else(|| after(CHUNK)).unwrap_or(message);
         let habit = HABITS.iter().find(|(symptom, _)| text.contains(symptom));
         shortened(text, 300) + &habit.map_or(String::new(), |(_, advice)| format!("; {advice}"))
     };

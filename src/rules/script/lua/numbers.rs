@@ -1,6 +1,6 @@
 //! Exact numbers as Lua values. A `Real` in Lua is never a 64-bit integer, so `==` needs no help.
 
-use mlua::{FromLua, Function, IntoLua, Lua, Table, UserData, UserDataMethods, Value};
+use mlua::{FromLua, Function, IntoLua, Lua, Table, UserData, UserDataFields, UserDataMethods, Value};
 
 use super::errors::raise;
 use super::meter::Meter;
@@ -107,6 +107,11 @@ fn operation(operator: &'static str) -> impl Fn(&Lua, (Exact, Exact)) -> mlua::R
 }
 
 impl UserData for Boxed {
+    /// Lua's errors call a value by this name.
+    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
+        fields.add_meta_field("__name", "fractional or huge");
+    }
+
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         EVENTS.into_iter().for_each(|(event, operator)| methods.add_meta_function(event, operation(operator)));
         methods.add_meta_function("__unm", |_, number: Exact| Ok(Exact(number.0.negated())));

@@ -137,6 +137,8 @@ fn a_faulty_script_is_refused_with_its_line_and_pile() {
         ("leave(gcd(n))", "given nil"),
         ("leave(gcd(n, 1.5))", "`gcd` was given the number `1.5`"),
         ("leave(n // 0)", "by zero"),
+        ("error('half is ' .. n / 2)", "concatenate a fractional or huge value"),
+        ("table.insert(n, 1)", "bad argument #1 (table expected"),
         ("leave(1, n)", "cycle"),
         ("leave(n + 1)", "pile 4, which leads back to pile 3"),
         ("error('\\27[2J')", "\\u{1b}[2J"),
