@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 
 use super::theme::{BLUE, FAINT_INK, INK, ORANGE, VERMILION};
-use super::{Axis, Canvas, Drawing, Frame, Text};
+use super::{Axis, Canvas, Drawing, Frame, NOTE, Text};
 use crate::agents::AgentSpec;
 use crate::arena::{Grade, Grading, Marks};
 use crate::error::{Error, Result};
@@ -103,35 +103,27 @@ impl Accuracy {
             lines[index].forfeits += marks.forfeits();
         };
         for (grade, agent) in grades.iter().zip(grading.short_names()) {
+            let (board, marks) = (grade.board_in_brief(), grade.marks());
             match (measure, grade.spec().and_then(|spec| measure.effort_of(spec))) {
                 (AccuracyBy::Counters, _) => {
-                    let name =
-                        if grading.has_one_board() { agent } else { format!("{agent}, {}", grade.board_in_brief()) };
+                    let name = if grading.has_one_board() { agent } else { format!("{agent}, {board}") };
                     grade.by_size().for_each(|(band, marks)| {
                         add(&name, f64::midpoint(*band.start() as f64, *band.end() as f64), marks)
                     });
                 }
-                (AccuracyBy::Board, _) => match (varies(piles), varies(size)) {
-                    (true, false) => add(&agent, piles(grade) as f64, grade.marks()),
-                    (true, true) => {
-                        add(&format!("{agent}, {}", counted(piles(grade), "pile")), size(grade) as f64, grade.marks())
-                    }
-                    (false, _) => add(&agent, size(grade) as f64, grade.marks()),
-                },
-                (_, Some(effort)) => add(
-                    &grade.board_in_brief(),
-                    if is_logarithmic { (effort as f64).log10() } else { effort as f64 },
-                    grade.marks(),
-                ),
+                (AccuracyBy::Board, _) if !varies(piles) => add(&agent, size(grade) as f64, marks),
+                (AccuracyBy::Board, _) if !varies(size) => add(&agent, piles(grade) as f64, marks),
+                (AccuracyBy::Board, _) => {
+                    add(&format!("{agent}, {}", counted(piles(grade), "pile")), size(grade) as f64, marks)
+                }
+                (_, Some(effort)) if is_logarithmic => add(&board, (effort as f64).log10(), marks),
+                (_, Some(effort)) => add(&board, effort as f64, marks),
                 (_, None) => {}
             }
         }
         lines.iter_mut().for_each(|line| line.points.sort_by(|one, other| one.0.total_cmp(&other.0)));
-        let cut = if lines.len() > MOST_LINES {
-            format!("; the first {MOST_LINES} of {} lines", lines.len())
-        } else {
-            String::new()
-        };
+        let count = lines.len();
+        let cut = if count > MOST_LINES { format!("; the first {MOST_LINES} of {count} lines") } else { String::new() };
         lines.truncate(MOST_LINES);
         let (title, subtitle) = (format!("Accuracy by {subject}: {}", grading.game()), grading.conditions() + &cut);
         Self { title, subtitle, axis, is_logarithmic, lines }
@@ -148,7 +140,7 @@ impl Line {
     }
 }
 
-fn mark(canvas: &Canvas<'_>, (x, y): (f64, f64), index: usize) -> Result<()> {
+fn mark(canvas: &Canvas<'_>, (x, y): (f64, f64), index: usize) {
     let colour = COLOURS[index % COLOURS.len()];
     match index % 4 {
         0 => canvas.disc((x, y), 3.8, colour),
@@ -164,8 +156,8 @@ impl Drawing for Accuracy {
         (FRAME.right + 56.0 + key + Canvas::MARGIN, FRAME.bottom + 60.0)
     }
 
-    fn draw(&self, canvas: &Canvas<'_>) -> Result<()> {
-        canvas.title(&self.title, &self.subtitle)?;
+    fn draw(&self, canvas: &Canvas<'_>) {
+        canvas.title(&self.title, &self.subtitle);
         let places = || self.lines.iter().flat_map(|line| &line.points).map(|point| point.0);
         let largest = places().fold(1.0, f64::max);
         let (range, ticks) = match self.is_logarithmic {
@@ -177,32 +169,32 @@ impl Drawing for Accuracy {
             FRAME,
             Axis { title: self.axis, range, ticks, label: &label },
             Axis { title: "Winning move found", range: 0.0..1.0, ticks: 6, label: &Axis::percentage },
-        )?;
+        );
         let mut chances: Vec<Vec<_>> = Vec::new();
         for line in &self.lines {
             let path = line.points.iter().map(|&(at, _, chance)| plot.at(at, chance)).collect();
             chances.extend((!chances.contains(&path)).then_some(path));
         }
         for path in chances {
-            path.windows(2).try_for_each(|pair| canvas.dashed_line(pair[0], pair[1], FAINT_INK, 1.2))?;
-            path.iter().try_for_each(|&point| canvas.ring(point, 2.2, FAINT_INK, 1.0))?;
+            path.windows(2).for_each(|pair| canvas.dashed_line(pair[0], pair[1], FAINT_INK, 1.2));
+            path.iter().for_each(|&point| canvas.ring(point, 2.2, FAINT_INK, 1.0));
         }
         let key_at = |index: usize| (FRAME.right + 34.0, FRAME.top + 8.0 + 21.0 * index as f64);
         for (index, line) in self.lines.iter().enumerate() {
             let (colour, (x, y)) = (COLOURS[index % COLOURS.len()], key_at(index));
-            canvas.line(line.points.iter().map(|(at, found, _)| plot.at(*at, found.value)), colour, 2.0)?;
+            canvas.line(line.points.iter().map(|(at, found, _)| plot.at(*at, found.value)), colour, 2.0);
             for &(at, found, _) in &line.points {
-                canvas.line([plot.at(at, found.low), plot.at(at, found.high)], colour, 1.2)?;
-                mark(canvas, plot.at(at, found.value), index)?;
+                canvas.line([plot.at(at, found.low), plot.at(at, found.high)], colour, 1.2);
+                mark(canvas, plot.at(at, found.value), index);
             }
-            canvas.line([(x - 12.0, y), (x + 12.0, y)], colour, 2.0)?;
-            mark(canvas, (x, y), index)?;
-            canvas.text((x + 20.0, y), &KEY.fitted(&line.key(), WIDEST_KEY), KEY)?;
+            canvas.line([(x - 12.0, y), (x + 12.0, y)], colour, 2.0);
+            mark(canvas, (x, y), index);
+            canvas.text((x + 20.0, y), &KEY.fitted(&line.key(), WIDEST_KEY), KEY);
         }
-        let ((x, y), faint) = (key_at(self.lines.len()), KEY.coloured(FAINT_INK));
-        canvas.dashed_line((x - 12.0, y), (x + 12.0, y), FAINT_INK, 1.2)?;
-        canvas.text((x + 20.0, y), "a move at random", faint)?;
-        canvas.line([(x, y + 14.0), (x, y + 28.0)], FAINT_INK, 1.2)?;
-        canvas.text((x + 20.0, y + 21.0), "95% interval", faint)
+        let (x, y) = key_at(self.lines.len());
+        canvas.dashed_line((x - 12.0, y), (x + 12.0, y), FAINT_INK, 1.2);
+        canvas.text((x + 20.0, y), "a move at random", NOTE);
+        canvas.line([(x, y + 14.0), (x, y + 28.0)], FAINT_INK, 1.2);
+        canvas.text((x + 20.0, y + 21.0), "95% interval", NOTE);
     }
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::theme::{BLUE, FAINT_INK, INK, PAPER, blend};
-use super::{Align, Canvas, Drawing, Point, Text};
+use super::{Canvas, Drawing, NOTE, Point, Text};
 use crate::error::{Error, Limit, Result};
 use crate::proof::{Diagram, Theorem};
 use crate::text::listed;
@@ -15,8 +15,7 @@ const COLUMN_WIDTH: f64 = 170.0;
 const ROW_HEIGHT: f64 = 130.0;
 const LEAST_WIDTH: f64 = 760.0;
 const CURVE_POINTS: usize = 60;
-const LABEL: Text = Text::sized(11.5).aligned(Align::Centre).coloured(BLUE);
-const NOTE: Text = Text::sized(12.0).coloured(FAINT_INK);
+const LABEL: Text = Text::sized(11.5).centred().coloured(BLUE);
 
 /// The automaton of a [`Theorem`]: that of its values where it is small enough to read, or else that of its
 /// lost positions.
@@ -136,28 +135,28 @@ impl Drawing for AutomatonDiagram {
         self.size
     }
 
-    fn draw(&self, canvas: &Canvas<'_>) -> Result<()> {
-        canvas.title(&self.title, &self.subtitle)?;
+    fn draw(&self, canvas: &Canvas<'_>) {
+        canvas.title(&self.title, &self.subtitle);
         let start = self.centres[0];
-        arrow(canvas, &[(start.0 - RADIUS - 30.0, start.1), (start.0 - RADIUS, start.1)])?;
+        arrow(canvas, &[(start.0 - RADIUS - 30.0, start.1), (start.0 - RADIUS, start.1)]);
         let arrows = self.arrows();
-        arrows.iter().try_for_each(|(path, ..)| arrow(canvas, path))?;
+        arrows.iter().for_each(|(path, ..)| arrow(canvas, path));
         for (_, at, label) in arrows {
             let half = LABEL.width(&label) / 2.0 + 2.0;
-            canvas.rectangle((at.0 - half, at.1 - 7.0), (at.0 + half, at.1 + 7.0), PAPER)?;
-            canvas.text(at, &label, LABEL)?;
+            canvas.rectangle((at.0 - half, at.1 - 7.0), (at.0 + half, at.1 + 7.0), PAPER);
+            canvas.text(at, &label, LABEL);
         }
         for (state, (&centre, &accepts)) in self.centres.iter().zip(&self.diagram.accepting).enumerate() {
-            canvas.disc(centre, RADIUS, if accepts { blend(BLUE, PAPER, 0.8) } else { PAPER })?;
-            canvas.ring(centre, RADIUS, INK, 1.2)?;
+            canvas.disc(centre, RADIUS, if accepts { blend(BLUE, PAPER, 0.8) } else { PAPER });
+            canvas.ring(centre, RADIUS, INK, 1.2);
             if accepts {
-                canvas.ring(centre, RADIUS - 3.5, INK, 1.0)?;
+                canvas.ring(centre, RADIUS - 3.5, INK, 1.0);
             }
-            canvas.text(centre, &state.to_string(), Text::sized(12.0).aligned(Align::Centre))?;
+            canvas.text(centre, &state.to_string(), Text::sized(12.0).centred());
         }
         let note =
             format!("Start at 0. If the digits end in a double ring, {}; if no arrow fits, it is not.", self.accepted);
-        canvas.text((Canvas::MARGIN, self.size.1 - Canvas::MARGIN), &note, NOTE)
+        canvas.text((Canvas::MARGIN, self.size.1 - Canvas::MARGIN), &note, NOTE);
     }
 }
 
@@ -188,12 +187,12 @@ fn nearest(point: Point, others: &[Point]) -> f64 {
     others.iter().map(|&other| distance(point, other)).fold(f64::INFINITY, f64::min)
 }
 
-fn arrow(canvas: &Canvas<'_>, path: &[Point]) -> Result<()> {
-    let [.., before, tip] = *path else { return Ok(()) };
+fn arrow(canvas: &Canvas<'_>, path: &[Point]) {
+    let [.., before, tip] = *path else { return };
     let heading = (tip.1 - before.1).atan2(tip.0 - before.0);
     let barb = |turn: f64| (tip.0 - 9.0 * (heading + turn).cos(), tip.1 - 9.0 * (heading + turn).sin());
-    canvas.line(path.iter().copied(), FAINT_INK, 1.1)?;
-    canvas.polygon([tip, barb(0.38), barb(-0.38)], FAINT_INK)
+    canvas.line(path.iter().copied(), FAINT_INK, 1.1);
+    canvas.polygon([tip, barb(0.38), barb(-0.38)], FAINT_INK);
 }
 
 #[cfg(test)]

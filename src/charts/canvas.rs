@@ -1,9 +1,11 @@
 //! Drawing in fractions of a pixel. plotters places everything on whole units, so a pixel is several.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Once;
 
 use plotters::coord::Shift;
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -40,35 +42,34 @@ impl<E: std::error::Error + Send + Sync> From<DrawingAreaErrorKind<E>> for Error
     }
 }
 
-/// Which part of a text stands at its point. It is always centred vertically.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Align {
-    Left,
-    Centre,
-    Right,
-}
+/// For keys, and the labels of axes.
+pub(crate) const NOTE: Text = Text::sized(12.0).coloured(FAINT_INK);
 
-/// How a text is set.
-#[derive(Debug, Clone, Copy)]
+/// How a text is set. It begins at its point unless it is aligned otherwise, and is always centred vertically.
+#[derive(Clone, Copy)]
 pub(crate) struct Text {
     size: f64,
     colour: RGBColor,
-    align: Align,
+    align: HPos,
     bold: bool,
     upright: bool,
 }
 
 impl Text {
     pub(crate) const fn sized(size: f64) -> Self {
-        Self { size, colour: INK, align: Align::Left, bold: false, upright: false }
+        Self { size, colour: INK, align: HPos::Left, bold: false, upright: false }
     }
 
     pub(crate) const fn coloured(self, colour: RGBColor) -> Self {
         Self { colour, ..self }
     }
 
-    pub(crate) const fn aligned(self, align: Align) -> Self {
-        Self { align, ..self }
+    pub(crate) const fn centred(self) -> Self {
+        Self { align: HPos::Center, ..self }
+    }
+
+    pub(crate) const fn flush_right(self) -> Self {
+        Self { align: HPos::Right, ..self }
     }
 
     pub(crate) const fn bold(self) -> Self {
@@ -106,13 +107,8 @@ impl Text {
     }
 
     fn style(self) -> TextStyle<'static> {
-        let across = match self.align {
-            Align::Left => HPos::Left,
-            Align::Centre => HPos::Center,
-            Align::Right => HPos::Right,
-        };
         let font = if self.upright { self.font().transform(FontTransform::Rotate270) } else { self.font() };
-        font.color(&self.colour).pos(Pos::new(across, VPos::Center))
+        font.color(&self.colour).pos(Pos::new(self.align, VPos::Center))
     }
 }
 
@@ -180,6 +176,8 @@ impl Plot {
 pub struct Canvas<'a> {
     area: DrawingArea<SVGBackend<'a>, Shift>,
     width: f64,
+    /// The first reason why the chart cannot be drawn.
+    failure: OnceCell<Error>,
 }
 
 impl Canvas<'_> {
@@ -191,66 +189,78 @@ impl Canvas<'_> {
     pub(super) fn svg(chart: &dyn Chart) -> Result<String> {
         let (width, height) = chart.size();
         let (width, height) = (width.ceil(), height.ceil());
-        let (wide, high) = units((width, height));
-        let mut svg = String::new();
+        let ((wide, high), mut svg) = (units((width, height)), String::new());
         {
             let area = SVGBackend::with_string(&mut svg, (wide as u32, high as u32)).into_drawing_area();
             area.fill(&PAPER)?;
-            let canvas = Canvas { area, width };
-            chart.draw(&canvas)?;
+            let mut canvas = Canvas { area, width, failure: OnceCell::new() };
+            chart.draw(&canvas);
+            canvas.failure.take().map_or(Ok(()), Err)?;
             canvas.area.present()?;
         }
         // The view box keeps the fine units.
-        Ok(svg.replacen(
-            &format!(r#"width="{wide}" height="{high}""#),
-            &format!(r#"width="{width}" height="{height}""#),
-            1,
-        ))
+        let in_units = format!(r#"width="{wide}" height="{high}""#);
+        Ok(svg.replacen(&in_units, &format!(r#"width="{width}" height="{height}""#), 1))
     }
 
-    pub(crate) fn title(&self, title: &str, subtitle: &str) -> Result<()> {
+    /// Makes this the chart's error, unless it has one already.
+    pub(crate) fn fail(&self, error: Error) {
+        self.failure.get_or_init(|| error);
+    }
+
+    fn check(&self, drawn: std::result::Result<(), impl Into<Error>>) {
+        drawn.unwrap_or_else(|error| self.fail(error.into()));
+    }
+
+    pub(crate) fn title(&self, title: &str, subtitle: &str) {
         let room = self.width - 2.0 * Self::MARGIN;
-        let lines = [(title, 28.0, Text::sized(18.0).bold()), (subtitle, 52.0, Text::sized(12.5).coloured(FAINT_INK))];
-        lines
-            .into_iter()
-            .try_for_each(|(words, y, style)| self.text((Self::MARGIN, y), &style.fitted(words, room), style))
+        let (large, small) = (Text::sized(18.0).bold(), Text::sized(12.5).coloured(FAINT_INK));
+        self.text((Self::MARGIN, 28.0), &large.fitted(title, room), large);
+        self.text((Self::MARGIN, 52.0), &small.fitted(subtitle, room), small);
     }
 
-    pub(crate) fn text(&self, at: Point, text: &str, style: Text) -> Result<()> {
-        Ok(self.area.draw_text(&printable(text), &style.style(), units(at))?)
+    pub(crate) fn text(&self, at: Point, text: &str, style: Text) {
+        self.check(self.area.draw_text(&printable(text), &style.style(), units(at)));
     }
 
-    pub(crate) fn line(&self, points: impl IntoIterator<Item = Point>, colour: RGBColor, width: f64) -> Result<()> {
+    pub(crate) fn line(&self, points: impl IntoIterator<Item = Point>, colour: RGBColor, width: f64) {
         let points: Vec<_> = points.into_iter().map(units).collect();
-        Ok(self.area.draw(&PathElement::new(points, stroke(colour, width)))?)
+        self.check(self.area.draw(&PathElement::new(points, stroke(colour, width))));
     }
 
-    pub(crate) fn dashed_line(&self, from: Point, to: Point, colour: RGBColor, width: f64) -> Result<()> {
+    pub(crate) fn dashed_line(&self, from: Point, to: Point, colour: RGBColor, width: f64) {
         let (dash, gap) = units((5.0, 4.0));
-        let path =
-            plotters::element::DashedPathElement::new([units(from), units(to)], dash, gap, stroke(colour, width));
-        Ok(self.area.draw(&path)?)
+        let path = DashedPathElement::new([units(from), units(to)], dash, gap, stroke(colour, width));
+        self.check(self.area.draw(&path));
     }
 
     /// A filled rectangle between two opposite corners.
-    pub(crate) fn rectangle(&self, corner: Point, opposite: Point, fill: RGBColor) -> Result<()> {
-        Ok(self.area.draw(&Rectangle::new([units(corner), units(opposite)], fill.filled()))?)
+    pub(crate) fn rectangle(&self, corner: Point, opposite: Point, fill: RGBColor) {
+        self.check(self.area.draw(&Rectangle::new([units(corner), units(opposite)], fill.filled())));
     }
 
-    pub(crate) fn polygon(&self, points: impl IntoIterator<Item = Point>, fill: RGBColor) -> Result<()> {
-        Ok(self.area.draw(&Polygon::new(points.into_iter().map(units).collect::<Vec<_>>(), fill.filled()))?)
+    pub(crate) fn polygon(&self, points: impl IntoIterator<Item = Point>, fill: RGBColor) {
+        self.check(self.area.draw(&Polygon::new(points.into_iter().map(units).collect::<Vec<_>>(), fill.filled())));
     }
 
-    pub(crate) fn disc(&self, centre: Point, radius: f64, fill: RGBColor) -> Result<()> {
-        Ok(self.area.draw(&Circle::new(units(centre), units((radius, 0.0)).0, fill.filled()))?)
+    pub(crate) fn disc(&self, centre: Point, radius: f64, fill: RGBColor) {
+        self.check(self.area.draw(&Circle::new(units(centre), units((radius, 0.0)).0, fill.filled())));
     }
 
-    pub(crate) fn ring(&self, centre: Point, radius: f64, colour: RGBColor, width: f64) -> Result<()> {
-        Ok(self.area.draw(&Circle::new(units(centre), units((radius, 0.0)).0, stroke(colour, width)))?)
+    pub(crate) fn ring(&self, centre: Point, radius: f64, colour: RGBColor, width: f64) {
+        self.check(self.area.draw(&Circle::new(units(centre), units((radius, 0.0)).0, stroke(colour, width))));
     }
 
     /// Draws a grid in `frame`, with labels below it (48 pixels) and to its left (up to the margin).
-    pub(crate) fn axes(&self, frame: Frame, x: Axis<'_>, y: Axis<'_>) -> Result<Plot> {
+    pub(crate) fn axes(&self, frame: Frame, x: Axis<'_>, y: Axis<'_>) -> Plot {
+        self.check(self.grid(frame, &x, &y));
+        let caption = Text::sized(12.5).centred();
+        self.text(((frame.left + frame.right) / 2.0, frame.bottom + 38.0), x.title, caption);
+        self.text((Self::MARGIN + 4.0, (frame.top + frame.bottom) / 2.0), y.title, caption.upright());
+        Plot { frame, x: x.range, y: y.range }
+    }
+
+    fn grid(&self, frame: Frame, x: &Axis<'_>, y: &Axis<'_>) -> Result<()> {
         let label_height = 24.0;
         let corner = units((0.0, frame.top));
         let (wide, high) = units((frame.right, frame.bottom - frame.top + label_height));
@@ -270,11 +280,8 @@ impl Canvas<'_> {
             .set_all_tick_mark_size(units((4.0, 0.0)).0)
             .bold_line_style(stroke(GRID, 1.0))
             .axis_style(stroke(FAINT_INK, 1.0))
-            .label_style(Text::sized(12.0).coloured(FAINT_INK).style())
+            .label_style(NOTE.style())
             .draw()?;
-        let caption = Text::sized(12.5).aligned(Align::Centre);
-        self.text(((frame.left + frame.right) / 2.0, frame.bottom + 38.0), x.title, caption)?;
-        self.text((Self::MARGIN + 4.0, (frame.top + frame.bottom) / 2.0), y.title, caption.upright())?;
-        Ok(Plot { frame, x: x.range, y: y.range })
+        Ok(())
     }
 }

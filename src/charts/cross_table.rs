@@ -3,9 +3,8 @@
 use plotters::style::RGBColor;
 
 use super::theme::{BLUE, FAINT_INK, GRID, ORANGE, PAPER, VERMILION, blend, legible_on};
-use super::{Align, Canvas, Drawing, Text};
+use super::{Canvas, Drawing, NOTE, Text};
 use crate::arena::Results;
-use crate::error::Result;
 use crate::text::{grouped, percent};
 
 /// Each cell is a shape, and each row needs room for its name.
@@ -67,32 +66,23 @@ impl CrossTable {
         ((Canvas::MARGIN + names + numbers + 8.0).ceil(), Canvas::BELOW_TITLE + 20.0, numbers)
     }
 
-    fn draw_labels(&self, canvas: &Canvas<'_>) -> Result<()> {
+    fn draw_labels(&self, canvas: &Canvas<'_>) {
         let ((left, top, numbers), side, label) = (self.origin(), self.side(), self.label());
         let step = if label.width(&self.agents.len().to_string()) + 4.0 > side { 5 } else { 1 };
         for (index, (name, forfeits)) in self.agents.iter().enumerate() {
             let (middle, number) = ((index as f64 + 0.5) * side, (index + 1).to_string());
-            canvas.text(
-                (left - numbers - 8.0, top + middle),
-                &label.fitted(name, WIDEST_LABEL),
-                label.aligned(Align::Right),
-            )?;
+            canvas.text((left - numbers - 8.0, top + middle), &label.fitted(name, WIDEST_LABEL), label.flush_right());
             if numbers > 0.0 {
-                canvas.text((left - 6.0, top + middle), &number, label.coloured(FAINT_INK).aligned(Align::Right))?;
+                canvas.text((left - 6.0, top + middle), &number, label.coloured(FAINT_INK).flush_right());
             }
             if numbers == 0.0 || (index + 1) % step == 0 || index == 0 {
-                canvas.text(
-                    (left + middle, top - 12.0),
-                    if numbers > 0.0 { &number } else { name },
-                    label.aligned(Align::Centre),
-                )?;
+                canvas.text((left + middle, top - 12.0), if numbers > 0.0 { &number } else { name }, label.centred());
             }
             if *forfeits > 0 {
                 let at = (left + side * self.agents.len() as f64 + 6.0, top + middle);
-                canvas.text(at, &forfeited(*forfeits), label.coloured(VERMILION))?;
+                canvas.text(at, &forfeited(*forfeits), label.coloured(VERMILION));
             }
         }
-        Ok(())
     }
 }
 
@@ -100,14 +90,14 @@ fn forfeited(games: u64) -> String {
     if games > 0 { format!("{} forfeited", grouped(games)) } else { String::new() }
 }
 
-fn draw_key(canvas: &Canvas<'_>, top: f64) -> Result<()> {
-    let (faint, lost) = (Text::sized(12.0).coloured(FAINT_INK), "the row always lost");
-    canvas.text((Canvas::MARGIN, top + 6.0), lost, faint)?;
-    let left = (Canvas::MARGIN + faint.width(lost) + 8.0).ceil();
+fn draw_key(canvas: &Canvas<'_>, top: f64) {
+    let lost = "the row always lost";
+    canvas.text((Canvas::MARGIN, top + 6.0), lost, NOTE);
+    let left = (Canvas::MARGIN + NOTE.width(lost) + 8.0).ceil();
     for offset in (0..KEY_WIDTH as u32).step_by(4).map(f64::from) {
-        canvas.rectangle((left + offset, top), (left + KEY_WIDTH, top + 12.0), tint(offset / (KEY_WIDTH - 4.0)))?;
+        canvas.rectangle((left + offset, top), (left + KEY_WIDTH, top + 12.0), tint(offset / (KEY_WIDTH - 4.0)));
     }
-    canvas.text((left + KEY_WIDTH + 8.0, top + 6.0), "the row always won", faint)
+    canvas.text((left + KEY_WIDTH + 8.0, top + 6.0), "the row always won", NOTE);
 }
 
 impl Drawing for CrossTable {
@@ -118,27 +108,24 @@ impl Drawing for CrossTable {
         ((left + grid + notes).max(title).max(560.0) + Canvas::MARGIN, top + grid + 56.0)
     }
 
-    fn draw(&self, canvas: &Canvas<'_>) -> Result<()> {
-        canvas.title(&self.title, &self.subtitle)?;
-        self.draw_labels(canvas)?;
+    fn draw(&self, canvas: &Canvas<'_>) {
+        canvas.title(&self.title, &self.subtitle);
+        self.draw_labels(canvas);
         let ((left, top, _), side) = (self.origin(), self.side());
         let (grid, inner) = (side * self.agents.len() as f64, side - 1.0);
-        canvas.rectangle((left - 1.0, top - 1.0), (left + grid, top + grid), GRID)?;
-        let figure = Text::sized((side * 0.26).min(13.0)).aligned(Align::Centre);
+        canvas.rectangle((left - 1.0, top - 1.0), (left + grid, top + grid), GRID);
+        let figure = Text::sized((side * 0.26).min(13.0)).centred();
         for (row, shares) in self.shares.iter().enumerate() {
             for (column, share) in shares.iter().enumerate().filter_map(|(column, share)| Some((column, (*share)?))) {
                 let (x, y) = (left + column as f64 * side, top + row as f64 * side);
-                canvas.rectangle((x, y), (x + inner, y + inner), tint(share))?;
+                canvas.rectangle((x, y), (x + inner, y + inner), tint(share));
                 if side >= 32.0 {
-                    canvas.text(
-                        (x + inner / 2.0, y + inner / 2.0),
-                        &percent(share),
-                        figure.coloured(legible_on(tint(share))),
-                    )?;
+                    let style = figure.coloured(legible_on(tint(share)));
+                    canvas.text((x + inner / 2.0, y + inner / 2.0), &percent(share), style);
                 }
             }
         }
-        draw_key(canvas, top + grid + 20.0)
+        draw_key(canvas, top + grid + 20.0);
     }
 }
 

@@ -5,12 +5,11 @@
 //! through the gaps between their positions.
 
 use super::theme::{BLUE, FAINT_INK, INK, PAPER, VERMILION, blend};
-use super::{Align, Canvas, Drawing, Point, Text};
-use crate::error::Result;
+use super::{Canvas, Drawing, Point, Text};
 use crate::solver::{GameGraph, Node};
 
-const LABEL: Text = Text::sized(13.0).aligned(Align::Centre);
-const VALUE: Text = Text::sized(9.5).aligned(Align::Centre);
+const LABEL: Text = Text::sized(13.0).centred();
+const VALUE: Text = Text::sized(9.5).centred();
 const LEGEND: Text = Text::sized(12.0);
 const LEAST_WIDTH: f64 = 680.0;
 const LEGEND_HEIGHT: f64 = 44.0;
@@ -88,7 +87,7 @@ impl<'a> GraphChart<'a> {
         self.size = (width, top + most.1 - least.1 + Canvas::MARGIN);
     }
 
-    fn draw_legend(&self, canvas: &Canvas<'_>) -> Result<()> {
+    fn draw_legend(&self, canvas: &Canvas<'_>) {
         let (mut x, y) = (Canvas::MARGIN, Canvas::BELOW_TITLE + 6.0);
         for (words, is_move, marked) in [
             ("lost for the player to move", false, true),
@@ -97,13 +96,12 @@ impl<'a> GraphChart<'a> {
             ("other move", true, false),
         ] {
             match is_move {
-                true => draw_arrow(canvas, &Arrow { path: vec![(x, y), (x + 28.0, y)], wins: marked })?,
-                false => draw_box(canvas, (x + 14.0, y), (14.0, 8.0), marked)?,
+                true => draw_arrow(canvas, &Arrow { path: vec![(x, y), (x + 28.0, y)], wins: marked }),
+                false => draw_box(canvas, (x + 14.0, y), (14.0, 8.0), marked),
             }
-            canvas.text((x + 36.0, y), words, LEGEND)?;
+            canvas.text((x + 36.0, y), words, LEGEND);
             x += 36.0 + LEGEND.width(words) + 24.0;
         }
-        Ok(())
     }
 }
 
@@ -234,19 +232,19 @@ fn ordered_rows(nodes: &[Node]) -> Vec<Vec<usize>> {
     rows
 }
 
-fn draw_arrow(canvas: &Canvas<'_>, arrow: &Arrow) -> Result<()> {
-    let [ref shaft @ .., before, tip] = arrow.path[..] else { return Ok(()) };
+fn draw_arrow(canvas: &Canvas<'_>, arrow: &Arrow) {
+    let [ref shaft @ .., before, tip] = arrow.path[..] else { return };
     let (colour, width, head) =
         if arrow.wins { (VERMILION, 1.8, 8.5) } else { (blend(PAPER, FAINT_INK, 0.32), 0.8, 5.5) };
     let length = (tip.0 - before.0).hypot(tip.1 - before.1);
     let (along, down) = ((tip.0 - before.0) / length, (tip.1 - before.1) / length);
     let behind = |back: f64, aside: f64| (tip.0 - back * along - aside * down, tip.1 - back * down + aside * along);
-    canvas.line(shaft.iter().copied().chain([before, behind(0.6 * head, 0.0)]), colour, width)?;
-    canvas.polygon([tip, behind(head, 0.42 * head), behind(head, -0.42 * head)], colour)
+    canvas.line(shaft.iter().copied().chain([before, behind(0.6 * head, 0.0)]), colour, width);
+    canvas.polygon([tip, behind(head, 0.42 * head), behind(head, -0.42 * head)], colour);
 }
 
 /// A box with round ends.
-fn draw_box(canvas: &Canvas<'_>, (x, y): Point, (wide, high): Point, is_lost: bool) -> Result<()> {
+fn draw_box(canvas: &Canvas<'_>, (x, y): Point, (wide, high): Point, is_lost: bool) {
     let outline = |radius: f64| {
         [1.0, -1.0].into_iter().flat_map(move |side: f64| {
             (-10..=10).map(move |step| {
@@ -255,8 +253,10 @@ fn draw_box(canvas: &Canvas<'_>, (x, y): Point, (wide, high): Point, is_lost: bo
             })
         })
     };
-    canvas.polygon(outline(high), if is_lost { BLUE } else { FAINT_INK })?;
-    if is_lost { Ok(()) } else { canvas.polygon(outline(high - 1.1), PAPER) }
+    canvas.polygon(outline(high), if is_lost { BLUE } else { FAINT_INK });
+    if !is_lost {
+        canvas.polygon(outline(high - 1.1), PAPER);
+    }
 }
 
 impl Drawing for GraphChart<'_> {
@@ -264,24 +264,23 @@ impl Drawing for GraphChart<'_> {
         self.size
     }
 
-    fn draw(&self, canvas: &Canvas<'_>) -> Result<()> {
+    fn draw(&self, canvas: &Canvas<'_>) {
         let nodes = self.graph.nodes();
         let winner = if nodes[0].is_won() { "first" } else { "second" };
         let has_values = nodes.iter().all(|node| node.grundy().is_some());
         let values = if has_values { " G is the Grundy value." } else { "" };
         let subtitle = format!("{}. The {winner} player wins.{values}", self.graph.game());
-        canvas.title(&format!("Game graph of {}", self.labels[0]), &subtitle)?;
-        self.draw_legend(canvas)?;
-        self.arrows.iter().try_for_each(|arrow| draw_arrow(canvas, arrow))?;
+        canvas.title(&format!("Game graph of {}", self.labels[0]), &subtitle);
+        self.draw_legend(canvas);
+        self.arrows.iter().for_each(|arrow| draw_arrow(canvas, arrow));
         for ((node, label), &(x, y)) in nodes.iter().zip(&self.labels).zip(&self.centres) {
-            draw_box(canvas, (x, y), self.half, !node.is_won())?;
+            draw_box(canvas, (x, y), self.half, !node.is_won());
             let (style, faint) =
                 if node.is_won() { (LABEL.coloured(INK), FAINT_INK) } else { (LABEL.bold().coloured(PAPER), PAPER) };
-            canvas.text((x, if has_values { y - 4.5 } else { y + 1.0 }), label, style)?;
+            canvas.text((x, if has_values { y - 4.5 } else { y + 1.0 }), label, style);
             if let Some(value) = node.grundy().filter(|_| has_values) {
-                canvas.text((x, y + 9.5), &format!("G = {value}"), VALUE.coloured(faint))?;
+                canvas.text((x, y + 9.5), &format!("G = {value}"), VALUE.coloured(faint));
             }
         }
-        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use plotters::style::RGBColor;
 
 use super::theme::{BLUE, FAINT_INK, INK, ORANGE, PAPER, VERMILION, blend};
-use super::{Align, Axis, Canvas, Drawing, Frame, Text};
+use super::{Axis, Canvas, Drawing, Frame, NOTE};
 use crate::error::Result;
 use crate::job::Job;
 use crate::misere::GenusTable;
@@ -23,7 +23,6 @@ const PLOT_HEIGHT: f64 = 440.0;
 const DEVIATION_HEIGHT: f64 = 170.0;
 const BELOW_PLOT: f64 = 60.0;
 const BETWEEN_PLOTS: f64 = 84.0;
-const KEY: Text = Text::sized(12.0).coloured(FAINT_INK);
 
 /// Labels of heaps past this count from the first heap, so that they fit and stay exact.
 const LARGEST_LABELLED_HEAP: u64 = 9_999_999_999;
@@ -79,14 +78,14 @@ pub(super) fn level(count: u64, fullest: u64) -> f64 {
 }
 
 /// The scale of shades, between the words for its ends.
-pub(super) fn draw_scale(canvas: &Canvas<'_>, (x, y): (f64, f64), rare: &str, common: &str) -> Result<()> {
+pub(super) fn draw_scale(canvas: &Canvas<'_>, (x, y): (f64, f64), rare: &str, common: &str) {
     let step = 10.0;
-    canvas.text((x, y), rare, KEY)?;
-    let (left, width) = ((x + KEY.width(rare) + 8.0).ceil(), step * (SHADES + 1) as f64);
+    canvas.text((x, y), rare, NOTE);
+    let (left, width) = ((x + NOTE.width(rare) + 8.0).ceil(), step * (SHADES + 1) as f64);
     for level in (0..=SHADES).map(|level| level as f64) {
-        canvas.rectangle((left + step * level, y - 6.0), (left + width, y + 6.0), shade(level / SHADES as f64))?;
+        canvas.rectangle((left + step * level, y - 6.0), (left + width, y + 6.0), shade(level / SHADES as f64));
     }
-    canvas.text((left + width + 8.0, y), common, KEY)
+    canvas.text((left + width + 8.0, y), common, NOTE);
 }
 
 impl<'a> ValuesChart<'a> {
@@ -138,7 +137,7 @@ impl<'a> ValuesChart<'a> {
     }
 
     fn frame(&self) -> Frame {
-        let left = (Canvas::MARGIN + 30.0 + KEY.width(&grouped(self.largest.max(10)))).ceil();
+        let left = (Canvas::MARGIN + 30.0 + NOTE.width(&grouped(self.largest.max(10)))).ceil();
         let top = Canvas::BELOW_TITLE + 22.0;
         Frame { left, top, right: left + PLOT_WIDTH, bottom: top + PLOT_HEIGHT }
     }
@@ -150,7 +149,7 @@ impl<'a> ValuesChart<'a> {
         frame: Frame,
         title: &str,
         range: Range<f64>,
-    ) -> Result<impl Fn(u64, f64) -> (f64, f64) + use<>> {
+    ) -> impl Fn(u64, f64) -> (f64, f64) + use<> {
         let origin = self.origin();
         let across = if origin == 0 { "Heap n".into() } else { format!("Heap n, counted from {}", grouped(origin)) };
         let margin = if self.count() <= MOST_DOTS { 0.5 + self.count() as f64 / 150.0 } else { 0.0 };
@@ -160,38 +159,38 @@ impl<'a> ValuesChart<'a> {
             frame,
             Axis { title: &across, range: heaps, ticks, label: &Axis::count },
             Axis { title, range, ticks: ((frame.bottom - frame.top) / 40.0).max(5.0) as usize, label: &Axis::whole },
-        )?;
-        Ok(move |heap: u64, height: f64| plot.at((heap - origin) as f64, height))
+        );
+        move |heap: u64, height: f64| plot.at((heap - origin) as f64, height)
     }
 
-    fn dot(&self, canvas: &Canvas<'_>, heap: u64, at: (f64, f64)) -> Result<()> {
+    fn dot(&self, canvas: &Canvas<'_>, heap: u64, at: (f64, f64)) {
         let radius = (0.5 * PLOT_WIDTH / self.count() as f64).clamp(1.5, 4.0);
         if (self.value)(heap) == 0 {
-            canvas.ring(at, radius + 0.3, VERMILION, 1.4)
+            canvas.ring(at, radius + 0.3, VERMILION, 1.4);
         } else {
-            canvas.disc(at, radius, BLUE)
+            canvas.disc(at, radius, BLUE);
         }
     }
 
-    fn draw_dots(&self, canvas: &Canvas<'_>) -> Result<()> {
+    fn draw_dots(&self, canvas: &Canvas<'_>) {
         let (frame, margin) = (self.frame(), 0.5 + self.largest as f64 / 60.0);
-        let at = self.axes(canvas, frame, "Grundy value G(n)", -margin.min(0.9)..self.largest as f64 + margin)?;
-        self.heaps.clone().try_for_each(|heap| self.dot(canvas, heap, at(heap, (self.value)(heap) as f64)))?;
+        let at = self.axes(canvas, frame, "Grundy value G(n)", -margin.min(0.9)..self.largest as f64 + margin);
+        self.heaps.clone().for_each(|heap| self.dot(canvas, heap, at(heap, (self.value)(heap) as f64)));
         let (x, y) = (frame.left + 4.0, frame.top - 16.0);
-        canvas.disc((x, y), 4.0, BLUE)?;
-        canvas.text((x + 10.0, y), "won by the player to move", KEY)?;
-        canvas.ring((x + 200.0, y), 4.0, VERMILION, 1.4)?;
-        canvas.text((x + 210.0, y), "value 0: lost", KEY)?;
+        canvas.disc((x, y), 4.0, BLUE);
+        canvas.text((x + 10.0, y), "won by the player to move", NOTE);
+        canvas.ring((x + 200.0, y), 4.0, VERMILION, 1.4);
+        canvas.text((x + 210.0, y), "value 0: lost", NOTE);
         let from = self.period.map(|period| period.preperiod).filter(|from| *from > 1 && self.heaps.contains(from));
-        from.map_or(Ok(()), |from| {
+        if let Some(from) = from {
             let x = at(from, 0.0).0;
-            canvas.dashed_line((x, frame.top), (x, frame.bottom), FAINT_INK, 1.0)?;
+            canvas.dashed_line((x, frame.top), (x, frame.bottom), FAINT_INK, 1.0);
             let label = format!("dashed: the period begins, at heap {}", grouped(from));
-            canvas.text((frame.right, y), &label, KEY.aligned(Align::Right))
-        })
+            canvas.text((frame.right, y), &label, NOTE.flush_right());
+        }
     }
 
-    fn draw_deviation(&self, canvas: &Canvas<'_>, trend: Trend) -> Result<()> {
+    fn draw_deviation(&self, canvas: &Canvas<'_>, trend: Trend) {
         let top = self.frame().bottom + BETWEEN_PLOTS;
         let frame = Frame { top, bottom: top + DEVIATION_HEIGHT, ..self.frame() };
         let distance = |heap: u64| trend.distance(heap, (self.value)(heap));
@@ -200,20 +199,20 @@ impl<'a> ValuesChart<'a> {
             let step = ((most - least) / (DEVIATION_HEIGHT / 2.0)).max(0.1);
             let band = |heap: u64| ((distance(heap) - least) / step).round() as u64;
             let bands = ((most - least) / step).round() as u64 + 1;
-            let at = self.axes(canvas, frame, &trend.title(), least - 0.6 - step..most + 0.6 + step)?;
+            let at = self.axes(canvas, frame, &trend.title(), least - 0.6 - step..most + 0.6 + step);
             return self.shade_bands(canvas, frame, bands, band, |heap, band| at(heap, least + band * step));
         }
-        let at = self.axes(canvas, frame, &trend.title(), least - 0.6..most + 0.6)?;
-        canvas.line(self.heaps.clone().map(|heap| at(heap, distance(heap))), blend(BLUE, PAPER, 0.65), 1.0)?;
-        self.heaps.clone().try_for_each(|heap| self.dot(canvas, heap, at(heap, distance(heap))))
+        let at = self.axes(canvas, frame, &trend.title(), least - 0.6..most + 0.6);
+        canvas.line(self.heaps.clone().map(|heap| at(heap, distance(heap))), blend(BLUE, PAPER, 0.65), 1.0);
+        self.heaps.clone().for_each(|heap| self.dot(canvas, heap, at(heap, distance(heap))));
     }
 
-    fn draw_density(&self, canvas: &Canvas<'_>) -> Result<()> {
+    fn draw_density(&self, canvas: &Canvas<'_>) {
         let (frame, step) = (self.frame(), (self.largest + 1).div_ceil(MOST_BANDS));
         let bands = self.largest / step + 1;
-        let at = self.axes(canvas, frame, "Grundy value G(n)", -0.5..(bands * step) as f64 - 0.5)?;
+        let at = self.axes(canvas, frame, "Grundy value G(n)", -0.5..(bands * step) as f64 - 0.5);
         let place = |heap: u64, band: f64| at(heap, (band + 0.5) * step as f64 - 0.5);
-        self.shade_bands(canvas, frame, bands, |heap| (self.value)(heap) / step, place)
+        self.shade_bands(canvas, frame, bands, |heap| (self.value)(heap) / step, place);
     }
 
     /// Shades each column by how many of its heaps fall in each band, and draws the scale above.
@@ -225,7 +224,7 @@ impl<'a> ValuesChart<'a> {
         bands: u64,
         band_of: impl Fn(u64) -> u64,
         at: impl Fn(u64, f64) -> (f64, f64),
-    ) -> Result<()> {
+    ) {
         let edge = |column: u64| self.heaps.start() + self.count() * column / COLUMNS;
         let count_column = |column: u64| {
             let mut counts = vec![0u64; bands as usize];
@@ -240,16 +239,15 @@ impl<'a> ValuesChart<'a> {
             let (low, high, mut column) = (band as f64 - 0.5, band as f64 + 0.5, 0);
             for run in levels.chunk_by(|a, b| a == b) {
                 let (left, right) = (edge(column), edge(column + run.len() as u64).min(*self.heaps.end()));
-                run[0].map_or(Ok(()), |level| canvas.rectangle(at(left, high), at(right, low), shade(level)))?;
+                if let Some(level) = run[0] {
+                    canvas.rectangle(at(left, high), at(right, low), shade(level));
+                }
                 column += run.len() as u64;
             }
         }
-        let common = format!(
-            "common: {} of a column's {} heaps (logarithmic)",
-            grouped(fullest),
-            grouped(self.count() / COLUMNS)
-        );
-        draw_scale(canvas, (frame.left, frame.top - 16.0), "rare: 1", &common)
+        let (most, all) = (grouped(fullest), grouped(self.count() / COLUMNS));
+        let common = format!("common: {most} of a column's {all} heaps (logarithmic)");
+        draw_scale(canvas, (frame.left, frame.top - 16.0), "rare: 1", &common);
     }
 }
 
@@ -259,9 +257,15 @@ impl Drawing for ValuesChart<'_> {
         (self.frame().right + 2.0 * Canvas::MARGIN, self.frame().bottom + BELOW_PLOT + deviation)
     }
 
-    fn draw(&self, canvas: &Canvas<'_>) -> Result<()> {
-        canvas.title(&self.title, &self.subtitle)?;
-        if self.count() > MOST_DOTS { self.draw_density(canvas) } else { self.draw_dots(canvas) }?;
-        self.trend().map_or(Ok(()), |trend| self.draw_deviation(canvas, trend))
+    fn draw(&self, canvas: &Canvas<'_>) {
+        canvas.title(&self.title, &self.subtitle);
+        if self.count() > MOST_DOTS {
+            self.draw_density(canvas)
+        } else {
+            self.draw_dots(canvas)
+        };
+        if let Some(trend) = self.trend() {
+            self.draw_deviation(canvas, trend);
+        }
     }
 }

@@ -18,7 +18,7 @@ mod win_rates;
 
 #[cfg(feature = "lua")]
 pub use automaton::*;
-pub(crate) use canvas::{Align, Axis, Canvas, Frame, Point, Text};
+pub(crate) use canvas::{Axis, Canvas, Frame, NOTE, Point, Text};
 pub(crate) use drawing::Drawing;
 pub use file::{ChartFile, ChartFormat};
 pub use {
@@ -33,13 +33,12 @@ impl<T: Drawing> Chart for T {}
 
 mod drawing {
     use super::Canvas;
-    use crate::error::Result;
 
     /// How a chart is drawn. Lengths are in pixels of the SVG.
     pub trait Drawing {
         /// Width and height.
         fn size(&self) -> (f64, f64);
 
-        fn draw(&self, canvas: &Canvas<'_>) -> Result<()>;
+        fn draw(&self, canvas: &Canvas<'_>);
     }
 }

@@ -2,8 +2,8 @@
 
 use plotters::style::RGBColor;
 
-use super::theme::{BLUE, FAINT_INK, GRID, ORANGE, PAPER, VERMILION, blend, legible_on};
-use super::{Align, Canvas, Drawing, Point, Text};
+use super::theme::{BLUE, GRID, ORANGE, PAPER, VERMILION, blend, legible_on};
+use super::{Canvas, Drawing, NOTE, Point, Text};
 use crate::error::{Error, Limit, Result};
 use crate::positions::{PositionTable, TableRequest};
 use crate::text::{counted, grouped};
@@ -13,7 +13,6 @@ const MOST_SQUARES: u64 = 301 * 301;
 const MOST_LOST: u64 = 250_000;
 const MOST_PANELS: u64 = 101;
 
-const LABEL: Text = Text::sized(12.0).coloured(FAINT_INK);
 const LONE_PANEL: f64 = 760.0;
 const ALL_PANELS: f64 = 1040.0;
 const LARGEST_SQUARE: f64 = 48.0;
@@ -39,15 +38,11 @@ impl<'a> PositionMap<'a> {
             refusal(3, format!("a chart shows at most 3 piles, not {piles}"))
         } else if !request.is_lost_only() && squares > MOST_SQUARES {
             let most = (1..).take_while(|side: &u64| side.pow(piles as u32) <= MOST_SQUARES).count() as u64;
-            refusal(
-                most,
-                format!("`{last}` is too large for a chart of values: it shows {} sizes a pile", grouped(most)),
-            )
+            let sizes = grouped(most);
+            refusal(most, format!("`{last}` is too large for a chart of values: it shows {sizes} sizes a pile"))
         } else if piles == 3 && side > MOST_PANELS {
-            refusal(
-                MOST_PANELS,
-                format!("`{last}` is too large for a chart of 3 piles: it shows {MOST_PANELS} sizes a pile"),
-            )
+            let message = format!("`{last}` is too large for a chart of 3 piles: it shows {MOST_PANELS} sizes a pile");
+            refusal(MOST_PANELS, message)
         } else {
             Ok(())
         }
@@ -59,11 +54,8 @@ impl<'a> PositionMap<'a> {
         let summary = table.summary();
         if summary.lost_count() > MOST_LOST {
             let (lost, most) = (grouped(summary.lost_count()), grouped(MOST_LOST));
-            return Err(Error::over(
-                Limit::Chart,
-                MOST_LOST,
-                format!("a chart shows at most {most} lost positions, not {lost}"),
-            ));
+            let message = format!("a chart shows at most {most} lost positions, not {lost}");
+            return Err(Error::over(Limit::Chart, MOST_LOST, message));
         }
         let has_position = |&one: &u64| {
             table.sizes().any(|two| table.sizes().any(|three| table.is_lost(&[one, two, three]).is_some()))
@@ -86,7 +78,7 @@ impl<'a> PositionMap<'a> {
     /// The room to the left of a panel and above it.
     fn surround(&self) -> Point {
         let caption = if self.table.pile_count() == 3 { 18.0 } else { 0.0 };
-        ((LABEL.width(&self.table.sizes().end().to_string()) + 18.0).ceil(), 26.0 + caption)
+        ((NOTE.width(&self.table.sizes().end().to_string()) + 18.0).ceil(), 26.0 + caption)
     }
 
     fn square(&self) -> f64 {
@@ -132,11 +124,11 @@ impl<'a> PositionMap<'a> {
         Some((colour, value))
     }
 
-    fn draw_squares(&self, canvas: &Canvas<'_>, slice: Option<u64>, (left, top): Point) -> Result<()> {
+    fn draw_squares(&self, canvas: &Canvas<'_>, slice: Option<u64>, (left, top): Point) {
         let ((across, down), side) = (self.squares(), self.square());
         let high = if down == 1 { self.panel().1 } else { side };
         let gap = if side >= SMALLEST_LABELLED { 1.0 } else { 0.0 };
-        let figure = Text::sized((side * 0.5).min(13.0)).aligned(Align::Centre);
+        let figure = Text::sized((side * 0.5).min(13.0)).centred();
         let mut marks = Vec::new();
         for row in 0..down {
             let looks: Vec<_> = (0..across).map(|column| self.look(slice, row, column)).collect();
@@ -149,63 +141,60 @@ impl<'a> PositionMap<'a> {
                 if fill == self.lost_colour() && side < SMALLEST_MARK {
                     marks.push((from, to));
                 }
-                canvas.rectangle(from, (to.0, to.1 + if side.fract() > 0.0 { 0.6 } else { 0.0 }), fill)?;
-                if let Some(text) =
-                    value.map(|value| value.to_string()).filter(|text| gap > 0.0 && figure.width(text) < side)
-                {
-                    canvas.text(
-                        ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0),
-                        &text,
-                        figure.coloured(legible_on(fill)),
-                    )?;
+                canvas.rectangle(from, (to.0, to.1 + if side.fract() > 0.0 { 0.6 } else { 0.0 }), fill);
+                let text = value.filter(|_| gap > 0.0).map(|value| value.to_string());
+                if let Some(text) = text.filter(|text| figure.width(text) < side) {
+                    let middle = ((from.0 + to.0) / 2.0, (from.1 + to.1) / 2.0);
+                    canvas.text(middle, &text, figure.coloured(legible_on(fill)));
                 }
             }
         }
         let spread = (SMALLEST_MARK - side) / 2.0;
-        marks.into_iter().try_for_each(|(from, to)| {
-            canvas.rectangle((from.0 - spread, from.1 - spread), (to.0 + spread, to.1 + spread), self.lost_colour())
-        })
+        for (from, to) in marks {
+            canvas.rectangle((from.0 - spread, from.1 - spread), (to.0 + spread, to.1 + spread), self.lost_colour());
+        }
     }
 
-    fn draw_surround(&self, canvas: &Canvas<'_>, slice: Option<u64>, (left, top): Point) -> Result<()> {
+    fn draw_surround(&self, canvas: &Canvas<'_>, slice: Option<u64>, (left, top): Point) {
         let ((wide, high), side, sizes) = (self.panel(), self.square(), self.table.sizes());
         let (right, bottom) = (left + wide, top + high);
         let corners = [(left - 1.0, top - 1.0), (right, top - 1.0), (right, bottom), (left - 1.0, bottom)];
-        canvas.line(corners.into_iter().chain([corners[0]]), GRID, 1.0)?;
+        canvas.line(corners.into_iter().chain([corners[0]]), GRID, 1.0);
         if let Some(size) = slice {
-            canvas.text((left, top - 27.0), &format!("pile 1 = {size}"), Text::sized(12.0).bold())?;
+            canvas.text((left, top - 27.0), &format!("pile 1 = {size}"), Text::sized(12.0).bold());
         }
-        let room = LABEL.width(&sizes.end().to_string()) + if side >= SMALLEST_LABELLED { 3.0 } else { 16.0 };
+        let room = NOTE.width(&sizes.end().to_string()) + if side >= SMALLEST_LABELLED { 3.0 } else { 16.0 };
         let mut steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
         let step = steps.find(|&step| step as f64 * side >= room).unwrap_or(1);
         for size in (sizes.start().next_multiple_of(step)..=*sizes.end()).step_by(step as usize) {
             let middle = ((size - sizes.start()) as f64 + 0.5) * side;
-            canvas.text((left + middle, top - 10.0), &size.to_string(), LABEL.aligned(Align::Centre))?;
+            canvas.text((left + middle, top - 10.0), &size.to_string(), NOTE.centred());
             if self.table.pile_count() > 1 {
-                canvas.text((left - 6.0, top + middle), &size.to_string(), LABEL.aligned(Align::Right))?;
+                canvas.text((left - 6.0, top + middle), &size.to_string(), NOTE.flush_right());
             }
         }
-        Ok(())
     }
 
-    fn draw_key(&self, canvas: &Canvas<'_>, has_blanks: bool) -> Result<()> {
+    fn draw_key(&self, canvas: &Canvas<'_>, has_blanks: bool) {
         let (mut x, top) = (Canvas::MARGIN, self.key_top());
         let mut entry = |width: f64, colour: &dyn Fn(f64) -> RGBColor, words: &str| {
             for offset in (0..width as u32).step_by(4).map(f64::from) {
-                canvas.rectangle((x + offset, top), (x + width, top + 12.0), colour(offset / (width - 4.0)))?;
+                canvas.rectangle((x + offset, top), (x + width, top + 12.0), colour(offset / (width - 4.0)));
             }
             let at = (x + width + 6.0, top + 6.0);
-            x = (at.0 + LABEL.width(words) + 22.0).ceil();
-            canvas.text(at, words, LABEL)
+            x = (at.0 + NOTE.width(words) + 22.0).ceil();
+            canvas.text(at, words, NOTE);
         };
         if self.table.is_lost_only() {
-            entry(12.0, &|_| self.lost_colour(), "lost for the mover")?;
-            entry(12.0, &|_| Self::shade(0.0), "won")?;
+            entry(12.0, &|_| self.lost_colour(), "lost for the mover");
+            entry(12.0, &|_| Self::shade(0.0), "won");
         } else {
-            entry(12.0, &|_| self.lost_colour(), "value 0: lost for the mover")?;
-            entry(KEY_WIDTH, &Self::shade, &format!("values 1 to {}", grouped(self.largest)))?;
+            entry(12.0, &|_| self.lost_colour(), "value 0: lost for the mover");
+            entry(KEY_WIDTH, &Self::shade, &format!("values 1 to {}", grouped(self.largest)));
         }
-        if has_blanks { entry(0.0, &|_| PAPER, "blank: no such position") } else { Ok(()) }
+        if has_blanks {
+            entry(0.0, &|_| PAPER, "blank: no such position");
+        }
     }
 }
 
@@ -215,17 +204,17 @@ impl Drawing for PositionMap<'_> {
         ((right + Canvas::MARGIN).max(720.0), self.key_top() + 36.0)
     }
 
-    fn draw(&self, canvas: &Canvas<'_>) -> Result<()> {
+    fn draw(&self, canvas: &Canvas<'_>) {
         let piles = self.table.pile_count();
         let what = if self.table.is_lost_only() { "The lost positions" } else { "The value of each position" };
         let ways = if piles == 1 { String::new() } else { format!(": pile {} down, pile {piles} across", piles - 1) };
-        canvas.title(&self.table.game().to_string(), &format!("{what} of {}{ways}", counted(piles as u64, "pile")))?;
+        canvas.title(&self.table.game().to_string(), &format!("{what} of {}{ways}", counted(piles as u64, "pile")));
         for (number, &slice) in self.slices.iter().enumerate() {
-            self.draw_surround(canvas, slice, self.corner(number))?;
-            self.draw_squares(canvas, slice, self.corner(number))?;
+            self.draw_surround(canvas, slice, self.corner(number));
+            self.draw_squares(canvas, slice, self.corner(number));
         }
         let (across, down) = self.squares();
         let is_blank = |slice| (0..down).any(|row| (0..across).any(|column| self.look(slice, row, column).is_none()));
-        self.draw_key(canvas, self.slices.iter().copied().any(is_blank))
+        self.draw_key(canvas, self.slices.iter().copied().any(is_blank));
     }
 }

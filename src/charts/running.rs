@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::theme::{BLUE, FAINT_INK, PAPER, VERMILION, blend};
 use super::{Axis, Canvas, Drawing, Frame, Text};
 use crate::arena::{Pairing, Results};
-use crate::error::Result;
 use crate::stats::Estimate;
 use crate::text::percent;
 
@@ -37,18 +36,12 @@ impl Running {
             // The first games say nothing, and their wide intervals would flatten the rest.
             let first = (pairing.games() / 1000).max(10).min(pairing.games() / 2);
             let points: Vec<_> = pairing.history().filter(|point| point.0 >= first).collect();
-            (!points.is_empty()).then(|| Curve {
-                name: format!("{a} against {b}"),
-                points,
-                exact: pairing.exact_win_rate(),
-            })
+            let exact = pairing.exact_win_rate();
+            (!points.is_empty()).then(|| Curve { name: format!("{a} against {b}"), points, exact })
         };
         let curves = results.pairings().iter().filter_map(curve).collect();
-        Self {
-            title: format!("Running win rate: {}", results.game()),
-            subtitle: results.conditions() + "; with 95% intervals",
-            curves,
-        }
+        let subtitle = results.conditions() + "; with 95% intervals";
+        Self { title: format!("Running win rate: {}", results.game()), subtitle, curves }
     }
 
     /// The panels in a row, and the size of each.
@@ -71,8 +64,8 @@ impl Drawing for Running {
         (WIDTH, Canvas::BELOW_TITLE + height * self.curves.len().div_ceil(across) as f64 + 8.0)
     }
 
-    fn draw(&self, canvas: &Canvas<'_>) -> Result<()> {
-        canvas.title(&self.title, &self.subtitle)?;
+    fn draw(&self, canvas: &Canvas<'_>) {
+        canvas.title(&self.title, &self.subtitle);
         let points = || self.curves.iter().flat_map(|curve| &curve.points);
         let exact = self.curves.iter().filter_map(|curve| curve.exact);
         let rates = span(points().flat_map(|(_, rate)| [rate.low, rate.high]).chain(exact));
@@ -89,32 +82,31 @@ impl Drawing for Running {
                 frame,
                 Axis { title: "Games played (logarithmic)", range: games.clone(), ticks, label: &Axis::decade },
                 Axis { title, range: rates.clone(), ticks: 6, label: &Axis::percentage },
-            )?;
-            curve.draw(canvas, frame, |games, rate| plot.at(log(games), rate))?;
+            );
+            curve.draw(canvas, frame, |games, rate| plot.at(log(games), rate));
         }
-        Ok(())
     }
 }
 
 impl Curve {
-    fn draw(&self, canvas: &Canvas<'_>, frame: Frame, at: impl Fn(u64, f64) -> (f64, f64)) -> Result<()> {
+    fn draw(&self, canvas: &Canvas<'_>, frame: Frame, at: impl Fn(u64, f64) -> (f64, f64)) {
         let trace = |part: fn(Estimate) -> f64| {
             self.points.iter().map(|&(games, rate)| at(games, part(rate))).collect::<Vec<_>>()
         };
         let band = trace(Estimate::high).into_iter().chain(trace(Estimate::low).into_iter().rev());
-        canvas.polygon(band, blend(BLUE, PAPER, 0.8))?;
-        canvas.line(trace(Estimate::value), BLUE, 1.8)?;
+        canvas.polygon(band, blend(BLUE, PAPER, 0.8));
+        canvas.line(trace(Estimate::value), BLUE, 1.8);
 
         let (games, last) = self.points[self.points.len() - 1];
         let mut key = format!("{} (shaded: {})", percent(last.value), last.percent_range());
         if let Some(exact) = self.exact {
             let y = at(games, exact).1;
-            canvas.dashed_line((frame.left, y), (frame.right, y), VERMILION, 1.6)?;
+            canvas.dashed_line((frame.left, y), (frame.right, y), VERMILION, 1.6);
             key += &format!("; dashed: exactly {:.3}%", 100.0 * exact);
         }
         let (name, faint) = (Text::sized(13.0).bold(), Text::sized(11.0).coloured(FAINT_INK));
         let room = frame.right - frame.left + 50.0;
-        canvas.text((frame.left, frame.top - 34.0), &name.fitted(&self.name, room), name)?;
-        canvas.text((frame.left, frame.top - 16.0), &faint.fitted(&key, room), faint)
+        canvas.text((frame.left, frame.top - 34.0), &name.fitted(&self.name, room), name);
+        canvas.text((frame.left, frame.top - 16.0), &faint.fitted(&key, room), faint);
     }
 }

@@ -1,9 +1,8 @@
 //! A survey as a chart: for each parameter, how many games have each period.
 
 use super::grundy::{draw_scale, level, shade};
-use super::theme::FAINT_INK;
-use super::{Align, Axis, Canvas, Drawing, Frame, Text};
-use crate::error::Result;
+use super::theme::GRID;
+use super::{Axis, Canvas, Drawing, Frame, NOTE};
 use crate::survey::{LEVELS_PER_DOUBLING, Scatter, Tally};
 use crate::text::grouped;
 
@@ -11,7 +10,6 @@ const WIDTH: f64 = 880.0;
 const PLOT_HEIGHT: f64 = 190.0;
 const BELOW_PLOT: f64 = 62.0;
 const TOP: f64 = Canvas::BELOW_TITLE + 22.0;
-const LABEL: Text = Text::sized(12.0).coloured(FAINT_INK).aligned(Align::Right);
 
 /// The periods that a survey found, against each amount or digit of its games.
 pub struct PeriodsChart<'a>(&'a Tally);
@@ -32,7 +30,7 @@ impl<'a> PeriodsChart<'a> {
         (f64::from(highest) / LEVELS_PER_DOUBLING).ceil().max(2.0) as u32
     }
 
-    fn draw_panel(&self, canvas: &Canvas<'_>, scatter: &Scatter, frame: Frame, fullest: u64) -> Result<()> {
+    fn draw_panel(&self, canvas: &Canvas<'_>, scatter: &Scatter, frame: Frame, fullest: u64) {
         let (width, doublings) = (scatter.column_width as f64, self.doublings());
         let title =
             scatter.parameter.map_or("The game's number in the survey".into(), |one| one.name().replace('_', " "));
@@ -41,21 +39,21 @@ impl<'a> PeriodsChart<'a> {
             frame,
             Axis { title: &title, range: across, ticks: 11, label: &Axis::count },
             Axis { title: "Period", range: -0.3..f64::from(doublings) + 0.3, ticks: 0, label: &Axis::count },
-        )?;
+        );
         for doubling in (0..=doublings).step_by(doublings.div_ceil(7) as usize) {
             let y = plot.at(0.0, doubling.into()).1;
-            canvas.line([(frame.left, y), (frame.right, y)], super::theme::GRID, 1.0)?;
-            canvas.text((frame.left - 8.0, y), &grouped(1 << doubling), LABEL)?;
+            canvas.line([(frame.left, y), (frame.right, y)], GRID, 1.0);
+            canvas.text((frame.left - 8.0, y), &grouped(1 << doubling), NOTE.flush_right());
         }
         let half = 0.5 / LEVELS_PER_DOUBLING;
-        scatter.counts.iter().try_for_each(|(&(first, height), &count)| {
+        for (&(first, height), &count) in &scatter.counts {
             let (left, middle) = (first as f64 - 0.5, f64::from(height) / LEVELS_PER_DOUBLING);
             let ((left, top), (right, bottom)) = (plot.at(left, middle + half), plot.at(left + width, middle - half));
             // Few columns stand apart, and no mark is too thin to see.
             let (gap, bulge) =
                 (if right - left > 12.0 { 0.15 * (right - left) } else { 0.0 }, (2.0 - (bottom - top)).max(0.0) / 2.0);
-            canvas.rectangle((left + gap, top - bulge), (right - gap, bottom + bulge), shade(level(count, fullest)))
-        })
+            canvas.rectangle((left + gap, top - bulge), (right - gap, bottom + bulge), shade(level(count, fullest)));
+        }
     }
 }
 
@@ -64,15 +62,15 @@ impl Drawing for PeriodsChart<'_> {
         (WIDTH, TOP + self.0.scatters.len() as f64 * (PLOT_HEIGHT + BELOW_PLOT))
     }
 
-    fn draw(&self, canvas: &Canvas<'_>) -> Result<()> {
-        canvas.title("Periods of Grundy values", &format!("{} Games without a period are not drawn.", self.0))?;
-        let left = (Canvas::MARGIN + 26.0 + LABEL.width(&grouped(1 << self.doublings()))).ceil();
+    fn draw(&self, canvas: &Canvas<'_>) {
+        canvas.title("Periods of Grundy values", &format!("{} Games without a period are not drawn.", self.0));
+        let left = (Canvas::MARGIN + 26.0 + NOTE.width(&grouped(1 << self.doublings()))).ceil();
         let fullest = self.cells().map(|(_, count)| count).fold(2, u64::max);
         for (index, scatter) in self.0.scatters.iter().enumerate() {
             let top = TOP + index as f64 * (PLOT_HEIGHT + BELOW_PLOT);
             let frame = Frame { left, top, right: WIDTH - 2.0 * Canvas::MARGIN, bottom: top + PLOT_HEIGHT };
-            self.draw_panel(canvas, scatter, frame, fullest)?;
+            self.draw_panel(canvas, scatter, frame, fullest);
         }
-        draw_scale(canvas, (left, TOP - 16.0), "1 game", &format!("{} games (logarithmic)", grouped(fullest)))
+        draw_scale(canvas, (left, TOP - 16.0), "1 game", &format!("{} games (logarithmic)", grouped(fullest)));
     }
 }

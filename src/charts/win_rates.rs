@@ -1,12 +1,14 @@
 //! Win rates as bars, each with its interval. Many players stand in panels side by side.
 
 use super::theme::{BLUE, FAINT_INK, GRID, INK, PAPER, VERMILION, blend};
-use super::{Align, Axis, Canvas, Drawing, Frame, Text};
+use super::{Axis, Canvas, Drawing, Frame, Text};
 use crate::arena::{Results, short_names};
-use crate::error::Result;
+use crate::record::Class;
 use crate::stats::{Estimate, wilson};
 use crate::text::{counted, grouped, percent};
 
+/// Of a class.
+const MOST_PLAYERS: usize = 500;
 const MOST_ROOMY_ROWS: usize = 16;
 const PANEL_ROWS: usize = 40;
 const PANELS_ACROSS: usize = 3;
@@ -33,16 +35,22 @@ impl WinRates {
     pub fn of(results: &Results) -> Self {
         let names = results.short_names();
         let bars = results.ranked().into_iter().filter_map(|(agent, row)| {
-            Some(Bar {
-                name: names[agent].clone(),
-                rate: row.win_rate()?,
-                games: row.games(),
-                forfeits: row.forfeits(),
-            })
+            let (name, rate) = (names[agent].clone(), row.win_rate()?);
+            Some(Bar { name, rate, games: row.games(), forfeits: row.forfeits() })
         });
         let repeats = results.pairings().iter().any(|pairing| pairing.is_repetitive());
         let subtitle = results.conditions() + if repeats { "; some pairings only repeat a few games" } else { "" };
         Self { title: format!("Win rates: {}", results.game()), subtitle, bars: bars.collect() }
+    }
+
+    /// The win rate of each player who has finished a game, or of the best 500.
+    pub fn of_class(class: &Class) -> Self {
+        let standings = class.standings();
+        let players = || standings.wins().filter(|&(_, _, games)| games > 0);
+        let cut =
+            if players().count() > MOST_PLAYERS { format!("; the best {MOST_PLAYERS} players") } else { String::new() };
+        let best = players().take(MOST_PLAYERS).map(|(name, wins, games)| (name.to_owned(), wins, games));
+        Self::from_counts(class.subject() + &cut, best)
     }
 
     /// Players of independent games, from top to bottom: each with its name, its wins and its games.
@@ -53,11 +61,8 @@ impl WinRates {
         let (names, counts): (Vec<_>, Vec<_>) =
             players.into_iter().map(|(name, wins, games)| (name, (wins, games))).unzip();
         let bar = |(name, (wins, games))| Bar { name, rate: wilson(wins, games), games, forfeits: 0 };
-        Self {
-            title: "Win rates".into(),
-            subtitle: subtitle.into(),
-            bars: short_names(&names).into_iter().zip(counts).map(bar).collect(),
-        }
+        let bars = short_names(&names).into_iter().zip(counts).map(bar).collect();
+        Self { title: "Win rates".into(), subtitle: subtitle.into(), bars }
     }
 
     fn layout(&self) -> Layout {
@@ -66,7 +71,6 @@ impl WinRates {
         let text = Text::sized(if is_roomy { 13.0 } else { 11.5 });
         let widest =
             |words: &dyn Fn(&Bar) -> String| self.bars.iter().map(|bar| text.width(&words(bar))).fold(0.0, f64::max);
-        let has_intervals = panels == 1;
         Layout {
             text,
             rows: count.div_ceil(panels),
@@ -76,7 +80,7 @@ impl WinRates {
             names: widest(&|bar| bar.name.clone()).min(WIDEST_NAME).ceil() + 10.0,
             plot: if panels == 1 { 460.0 } else { 180.0 },
             rates: widest(&|bar| percent(bar.rate.value)) * 1.15 + 10.0,
-            intervals: if has_intervals { widest(&|bar| bar.rate.percent_range()) + 14.0 } else { 0.0 },
+            intervals: if panels == 1 { widest(&|bar| bar.rate.percent_range()) + 14.0 } else { 0.0 },
             counts: widest(&Bar::counts) + 10.0,
         }
     }
@@ -117,51 +121,39 @@ impl Layout {
         Frame { left, top, right: left + self.plot, bottom: top + self.row_height * self.rows as f64 + 8.0 }
     }
 
-    fn draw_panel(&self, canvas: &Canvas<'_>, frame: Frame, bars: &[Bar]) -> Result<()> {
+    fn draw_panel(&self, canvas: &Canvas<'_>, frame: Frame, bars: &[Bar]) {
         let (x, faint) = (|share: f64| frame.left + self.plot * share, self.text.coloured(FAINT_INK));
         let ticks = if self.across == 1 { 10 } else { 4 };
         for share in (0..=ticks).map(|tick| f64::from(tick) / f64::from(ticks)) {
-            canvas.line(
-                [(x(share), frame.top), (x(share), frame.bottom)],
-                if share == 0.0 { FAINT_INK } else { GRID },
-                1.0,
-            )?;
+            let colour = if share == 0.0 { FAINT_INK } else { GRID };
+            canvas.line([(x(share), frame.top), (x(share), frame.bottom)], colour, 1.0);
             let above = (self.rows > MOST_ROOMY_ROWS).then_some(frame.top - 10.0);
             for y in above.into_iter().chain([frame.bottom + 11.0]) {
-                canvas.text(
-                    (x(share), y),
-                    &Axis::percentage(share),
-                    Text::sized(11.5).coloured(FAINT_INK).aligned(Align::Centre),
-                )?;
+                canvas.text((x(share), y), &Axis::percentage(share), Text::sized(11.5).coloured(FAINT_INK).centred());
             }
         }
-        canvas.dashed_line((x(0.5), frame.top), (x(0.5), frame.bottom), FAINT_INK, 1.0)?;
+        canvas.dashed_line((x(0.5), frame.top), (x(0.5), frame.bottom), FAINT_INK, 1.0);
         let half = self.row_height * 0.33;
         for (index, bar) in bars.iter().enumerate() {
             let (y, rate) = (frame.top + 4.0 + self.row_height * (index as f64 + 0.5), bar.rate);
-            canvas.text(
-                (frame.left - 10.0, y),
-                &self.text.fitted(&bar.name, WIDEST_NAME),
-                self.text.aligned(Align::Right),
-            )?;
-            canvas.rectangle((frame.left, y - half), (x(rate.value), y + half), blend(BLUE, PAPER, 0.45))?;
+            canvas.text((frame.left - 10.0, y), &self.text.fitted(&bar.name, WIDEST_NAME), self.text.flush_right());
+            canvas.rectangle((frame.left, y - half), (x(rate.value), y + half), blend(BLUE, PAPER, 0.45));
             if bar.forfeits > 0 {
                 let from = x(1.0 - bar.forfeits as f64 / bar.games as f64).min(frame.right - 2.0);
-                canvas.dashed_line((frame.right, y), (from, y), VERMILION, 3.0)?;
+                canvas.dashed_line((frame.right, y), (from, y), VERMILION, 3.0);
             }
-            canvas.line([(x(rate.low), y), (x(rate.high), y)], INK, 1.4)?;
+            canvas.line([(x(rate.low), y), (x(rate.high), y)], INK, 1.4);
             for end in [rate.low, rate.high] {
-                canvas.line([(x(end), y - half / 2.0), (x(end), y + half / 2.0)], INK, 1.4)?;
+                canvas.line([(x(end), y - half / 2.0), (x(end), y + half / 2.0)], INK, 1.4);
             }
             let after_rates = frame.right + self.rates;
-            canvas.text((after_rates, y), &percent(rate.value), self.text.bold().aligned(Align::Right))?;
+            canvas.text((after_rates, y), &percent(rate.value), self.text.bold().flush_right());
             if self.intervals > 0.0 {
-                canvas.text((after_rates + 12.0, y), &rate.percent_range(), faint)?;
+                canvas.text((after_rates + 12.0, y), &rate.percent_range(), faint);
             }
             let style = if bar.forfeits > 0 { faint.coloured(VERMILION) } else { faint };
-            canvas.text((after_rates + self.intervals + 10.0, y), &bar.counts(), style)?;
+            canvas.text((after_rates + self.intervals + 10.0, y), &bar.counts(), style);
         }
-        Ok(())
     }
 }
 
@@ -172,15 +164,15 @@ impl Drawing for WinRates {
         (Canvas::MARGIN + width * layout.across as f64, Canvas::BELOW_TITLE + height * layout.down as f64 + 26.0)
     }
 
-    fn draw(&self, canvas: &Canvas<'_>) -> Result<()> {
-        canvas.title(&self.title, &self.subtitle)?;
+    fn draw(&self, canvas: &Canvas<'_>) {
+        canvas.title(&self.title, &self.subtitle);
         let layout = self.layout();
         for (panel, bars) in self.bars.chunks(layout.rows).enumerate() {
-            layout.draw_panel(canvas, layout.frame(panel), bars)?;
+            layout.draw_panel(canvas, layout.frame(panel), bars);
         }
         let any_forfeit = self.bars.iter().any(|bar| bar.forfeits > 0);
         let forfeits = if any_forfeit { "; the dashes from the right are the share forfeited" } else { "" };
         let (caption, (width, height)) = (format!("Share of games won, with its 95% interval{forfeits}"), self.size());
-        canvas.text((width / 2.0, height - 22.0), &caption, Text::sized(12.5).aligned(Align::Centre))
+        canvas.text((width / 2.0, height - 22.0), &caption, Text::sized(12.5).centred());
     }
 }

@@ -77,12 +77,10 @@ impl Layout {
             extents.iter().map(|extent| digit * extent.1 as f64 + if worded { 8.0 } else { 5.0 }).collect();
         let count = spans.len() as f64;
         let numbered = row_height >= LOWEST_NUMBERED_ROW && gutters.iter().sum::<f64>() + 14.0 * count <= WIDEST;
-        let gap = if !numbered {
-            (200.0 / count).min(6.0)
-        } else if worded && count <= 8.0 {
-            16.0
-        } else {
-            5.0
+        let gap = match numbered {
+            true if worded && count <= 8.0 => 16.0,
+            true => 5.0,
+            false => (200.0 / count).min(6.0),
         };
         if !numbered {
             gutters.fill(0.0);
@@ -97,12 +95,10 @@ impl Layout {
         let widest_name = record.players().iter().map(|name| LABEL.width(name)).fold(LABEL.width("By"), f64::max);
         let name_width = if worded { widest_name.min(WIDEST_NAME) + 0.5 } else { 0.0 };
         let mut x = movers + name_width + 34.0;
-        let least = if count <= 12.0 {
-            LABEL.width("Pile 00")
-        } else if numbered {
-            16.0
-        } else {
-            0.0
+        let least = match spans.len() {
+            ..=12 => LABEL.width("Pile 00"),
+            _ if numbered => 16.0,
+            _ => 0.0,
         };
         let mut lanes = Vec::with_capacity(spans.len());
         for (span, gutter) in spans.iter().zip(gutters) {

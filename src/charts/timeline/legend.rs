@@ -2,14 +2,12 @@
 
 use super::layout::Layout;
 use super::piles::Change;
-use super::symbols::{self, BAR, COUNTER, PLAYERS, Point};
-use crate::charts::theme::{FAINT_INK, PAPER};
-use crate::charts::{Canvas, Text};
-use crate::error::Result;
+use super::symbols::{self, BAR, COUNTER, PLAYERS};
+use crate::charts::theme::PAPER;
+use crate::charts::{Canvas, NOTE, Point};
 use crate::record::Review;
 use crate::rules::MoveKind;
 
-const WORDS: Text = Text::sized(12.0).coloured(FAINT_INK);
 const LINE_HEIGHT: f64 = 24.0;
 const RADIUS: f64 = 6.5;
 const WIDEST_NAME: f64 = 440.0;
@@ -62,6 +60,7 @@ impl Legend {
             (_, true) => "split off as a new pile",
             _ => "moved or added to a pile",
         };
+        let values = "Value: the Grundy value after the move. At 0 the next player is lost";
         let judged = review.holder(0).is_some();
         let signs = [
             (true, Sign::Kept, "still in the pile"),
@@ -72,21 +71,17 @@ impl Legend {
             (judged, Sign::Blunder, "blunder: a win thrown away"),
             (!judged, Sign::None, "The game is too large to solve, so moves are not judged"),
             (states && layout.numbers.is_some(), Sign::None, game.state_example()),
-            (
-                layout.values.is_some(),
-                Sign::None,
-                "Value: the Grundy value after the move. At 0 the next player is lost",
-            ),
+            (layout.values.is_some(), Sign::None, values),
             (layout.logarithmic, Sign::None, "Bars are on a logarithmic scale"),
         ];
         let players = [(0, "first"), (1, "second")].map(|(seat, turn)| {
-            (Sign::Player(seat), format!("{} moves {turn}", WORDS.fitted(&record.players()[seat], WIDEST_NAME)))
+            (Sign::Player(seat), format!("{} moves {turn}", NOTE.fitted(&record.players()[seat], WIDEST_NAME)))
         });
         let used = signs.into_iter().filter(|sign| sign.0).map(|(_, sign, words)| (sign, words.to_owned()));
 
         let (mut x, mut y) = (Canvas::MARGIN, LINE_HEIGHT / 2.0);
         let place = |(sign, words): (Sign, String)| {
-            let width = sign.width() + WORDS.width(&words);
+            let width = sign.width() + NOTE.width(&words);
             if x + width > layout.width - Canvas::MARGIN {
                 (x, y) = (Canvas::MARGIN, y + LINE_HEIGHT);
             }
@@ -101,44 +96,44 @@ impl Legend {
         self.entries.last().map_or(0.0, |((_, y), ..)| y + LINE_HEIGHT / 2.0)
     }
 
-    pub(super) fn draw(&self, canvas: &Canvas<'_>, top: f64) -> Result<()> {
-        self.entries.iter().try_for_each(|&((x, y), sign, ref words)| {
-            self.sign(canvas, sign, (x + RADIUS, top + y))?;
-            canvas.text((x + sign.width(), top + y), words, WORDS)
-        })
+    pub(super) fn draw(&self, canvas: &Canvas<'_>, top: f64) {
+        for &((x, y), sign, ref words) in &self.entries {
+            self.sign(canvas, sign, (x + RADIUS, top + y));
+            canvas.text((x + sign.width(), top + y), words, NOTE);
+        }
     }
 
-    fn sign(&self, canvas: &Canvas<'_>, sign: Sign, (x, y): Point) -> Result<()> {
+    fn sign(&self, canvas: &Canvas<'_>, sign: Sign, (x, y): Point) {
         let corners = |x: f64| ((x - RADIUS, y - 5.5), (x + RADIUS, y + 5.5));
         let beside = |seat: usize| x + 16.0 * seat as f64;
         match sign {
             Sign::Player(seat) => symbols::player(canvas, seat, (x, y), RADIUS - 1.0),
             Sign::Kept if self.counters => canvas.disc((x, y), RADIUS, COUNTER),
             Sign::Kept => canvas.rectangle(corners(x).0, corners(x).1, BAR),
-            Sign::Taken => (0..2).try_for_each(|seat| match self.counters {
+            Sign::Taken => (0..2).for_each(|seat| match self.counters {
                 true => symbols::taken(canvas, seat, (beside(seat), y), RADIUS),
                 false => symbols::taken_bar(canvas, seat, corners(beside(seat)).0, corners(beside(seat)).1),
             }),
             Sign::Moved => {
                 for (x, filling) in [(x, PAPER), (x + 36.0, if self.counters { COUNTER } else { BAR })] {
                     if self.counters {
-                        symbols::moved(canvas, 0, (x, y), RADIUS, filling)?;
+                        symbols::moved(canvas, 0, (x, y), RADIUS, filling);
                     } else {
-                        canvas.rectangle(corners(x).0, corners(x).1, filling)?;
-                        symbols::outline(canvas, corners(x).0, corners(x).1, PLAYERS[0])?;
+                        canvas.rectangle(corners(x).0, corners(x).1, filling);
+                        symbols::outline(canvas, corners(x).0, corners(x).1, PLAYERS[0]);
                     }
                 }
-                symbols::arrow(canvas, PLAYERS[0], (x + 9.0, y), x + 27.0, 6.0)
+                symbols::arrow(canvas, PLAYERS[0], (x + 9.0, y), x + 27.0, 6.0);
             }
             Sign::Pass => {
-                self.sign(canvas, Sign::Kept, (x + 12.0, y))?;
-                symbols::outline(canvas, (x - RADIUS, y - 9.0), (x + 22.0, y + 9.0), PLAYERS[0])
+                self.sign(canvas, Sign::Kept, (x + 12.0, y));
+                symbols::outline(canvas, (x - RADIUS, y - 9.0), (x + 22.0, y + 9.0), PLAYERS[0]);
             }
-            Sign::Holder => (0..2).try_for_each(|seat| {
-                canvas.line([(beside(seat), y - 8.0), (beside(seat), y + 8.0)], PLAYERS[seat], 7.0)
+            Sign::Holder => (0..2).for_each(|seat| {
+                canvas.line([(beside(seat), y - 8.0), (beside(seat), y + 8.0)], PLAYERS[seat], 7.0);
             }),
             Sign::Blunder => symbols::blunder(canvas, (x, y), RADIUS + 0.5),
-            Sign::None => Ok(()),
+            Sign::None => {}
         }
     }
 }

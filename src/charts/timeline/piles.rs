@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use super::layout::{Layout, pile_label};
 use super::symbols::{self, BAR, COUNTER, PENS};
+use crate::charts::Canvas;
 use crate::charts::theme::{FAINT_INK, PAPER, blend};
-use crate::charts::{Align, Canvas};
-use crate::error::Result;
 use crate::record::{Record, Step};
 use crate::rules::Pile;
 
@@ -47,7 +46,7 @@ pub(super) struct Piles<'a, 'b> {
 }
 
 impl Piles<'_, '_> {
-    pub(super) fn draw(&self, record: &Record) -> Result<()> {
+    pub(super) fn draw(&self, record: &Record) {
         // For each pile, the rows in which it changes and what it becomes.
         let mut histories: Vec<Vec<(usize, Pile)>> =
             record.start().piles().iter().map(|&pile| vec![(0, pile)]).collect();
@@ -59,14 +58,14 @@ impl Piles<'_, '_> {
             let ends = history.iter().skip(1).map(|change| change.0).chain([record.moves().len() + 1]);
             let stretches: Vec<_> = history.iter().zip(ends).map(|(&(first, pile), end)| (first..end, pile)).collect();
             if !self.layout.worded {
-                self.silhouette(index, &stretches)?;
+                self.silhouette(index, &stretches);
             }
-            stretches.into_iter().try_for_each(|(rows, pile)| self.stretch(index, rows, pile))?;
+            stretches.into_iter().for_each(|(rows, pile)| self.stretch(index, rows, pile));
         }
-        record.try_steps(|step| {
+        record.visit_steps(|step| {
             let changes = Change::all_of(step);
-            changes.iter().try_for_each(|&change| self.change(step, change))?;
-            self.arrows(step, &changes)
+            changes.iter().for_each(|&change| self.change(step, change));
+            self.arrows(step, &changes);
         })
     }
 
@@ -85,7 +84,7 @@ impl Piles<'_, '_> {
     }
 
     /// A pile's whole life as one shape, for rows too low to be drawn apart.
-    fn silhouette(&self, index: usize, stretches: &[(Range<usize>, Pile)]) -> Result<()> {
+    fn silhouette(&self, index: usize, stretches: &[(Range<usize>, Pile)]) {
         let layout = self.layout;
         let edge = stretches
             .iter()
@@ -93,20 +92,20 @@ impl Piles<'_, '_> {
         let edge: Vec<_> = edge.collect();
         let back =
             [edge.last(), edge.first()].into_iter().flatten().map(|corner| (layout.lanes[index].origin, corner.1));
-        self.canvas.polygon(edge.iter().copied().chain(back), BAR)
+        self.canvas.polygon(edge.iter().copied().chain(back), BAR);
     }
 
     /// The rows in which a pile stays the same.
-    fn stretch(&self, index: usize, rows: Range<usize>, pile: Pile) -> Result<()> {
+    fn stretch(&self, index: usize, rows: Range<usize>, pile: Pile) {
         let (canvas, layout, first) = (self.canvas, self.layout, rows.start);
         let (origin, tip) = (layout.lanes[index].origin, layout.end(index, pile.size));
         for row in rows.take(if layout.worded { usize::MAX } else { 1 }) {
             if layout.counters {
                 (0..pile.size)
-                    .try_for_each(|counter| canvas.disc(self.centre(index, row, counter), self.radius(), COUNTER))?;
+                    .for_each(|counter| canvas.disc(self.centre(index, row, counter), self.radius(), COUNTER));
             } else if layout.worded && pile.size > 0 {
                 let (top, bottom) = self.bar_edges(row);
-                canvas.rectangle((origin, top), (tip, bottom), BAR)?;
+                canvas.rectangle((origin, top), (tip, bottom), BAR);
             }
             let Some(style) = layout.numbers else { continue };
             let style = match (row == first, pile.size) {
@@ -115,32 +114,24 @@ impl Piles<'_, '_> {
                 (false, 0) => style.coloured(blend(FAINT_INK, PAPER, 0.55)),
                 (false, _) => style.coloured(FAINT_INK),
             };
-            canvas.text(
-                (origin - if layout.worded { 4.0 } else { 2.5 }, layout.middle(row)),
-                &pile_label(pile),
-                style.aligned(Align::Right),
-            )?;
+            let right = origin - if layout.worded { 4.0 } else { 2.5 };
+            canvas.text((right, layout.middle(row)), &pile_label(pile), style.flush_right());
         }
-        Ok(())
     }
 
-    fn change(&self, step: Step<'_>, change: Change) -> Result<()> {
+    fn change(&self, step: Step<'_>, change: Change) {
         let (canvas, layout) = (self.canvas, self.layout);
         let Change { index, kept, arrived, moved, taken } = change;
         let (seat, colour, (top, bottom)) = (step.seat, PENS[step.seat], self.bar_edges(step.ply));
         if change.is_pass() {
             let (lane, inset) = (layout.lanes[index], if layout.worded { 2.5 } else { 0.0 });
             let corner = (lane.left + 1.0, layout.top(step.ply) + inset);
-            return symbols::outline(
-                canvas,
-                corner,
-                (layout.end(index, kept) + 3.0, layout.top(step.ply + 1) - inset),
-                colour,
-            );
+            let opposite = (layout.end(index, kept) + 3.0, layout.top(step.ply + 1) - inset);
+            return symbols::outline(canvas, corner, opposite, colour);
         }
         let (gone, end) = (kept + arrived + moved, kept + arrived + moved + taken);
         if layout.counters {
-            return (kept..end).try_for_each(|counter| {
+            return (kept..end).for_each(|counter| {
                 let at = self.centre(index, step.ply, counter);
                 match counter < gone {
                     true => symbols::moved(canvas, seat, at, self.radius(), if arrived > 0 { COUNTER } else { PAPER }),
@@ -153,18 +144,17 @@ impl Piles<'_, '_> {
         let left = layout.end(index, kept);
         let middle = if gone > kept { layout.end(index, gone).max(left + least) } else { left };
         if gone > kept {
-            symbols::outline(canvas, (left, top), (middle, bottom), colour)?;
+            symbols::outline(canvas, (left, top), (middle, bottom), colour);
         }
         if taken > 0 {
-            symbols::taken_bar(canvas, seat, (middle, top), (layout.end(index, end).max(middle + least), bottom))?;
+            symbols::taken_bar(canvas, seat, (middle, top), (layout.end(index, end).max(middle + least), bottom));
         }
-        Ok(())
     }
 
     /// From the pile that counters left to each pile that they reached, along the row's lower edge.
-    fn arrows(&self, step: Step<'_>, changes: &[Change]) -> Result<()> {
+    fn arrows(&self, step: Step<'_>, changes: &[Change]) {
         let layout = self.layout;
-        let Some(source) = changes.iter().find(|change| change.moved > 0) else { return Ok(()) };
+        let Some(source) = changes.iter().find(|change| change.moved > 0) else { return };
         let centre = |change: &Change| {
             (layout.end(change.index, change.kept)
                 + layout.end(change.index, change.kept + change.moved + change.arrived))
@@ -172,11 +162,11 @@ impl Piles<'_, '_> {
         };
         let (colour, size) = (PENS[step.seat], (layout.row_height * 0.6).min(6.0));
         let (from, foot) = (centre(source), layout.top(step.ply + 1) - if layout.worded { 3.0 } else { 0.0 });
-        changes.iter().filter(|change| change.arrived > 0).try_for_each(|target| {
+        for target in changes.iter().filter(|change| change.arrived > 0) {
             let edge =
                 if layout.counters { layout.middle(step.ply) + self.radius() } else { self.bar_edges(step.ply).1 };
-            self.canvas.line([(from, edge), (from, foot + size / 10.0)], colour, size / 5.0)?;
-            symbols::arrow(self.canvas, colour, (from, foot), centre(target), size)
-        })
+            self.canvas.line([(from, edge), (from, foot + size / 10.0)], colour, size / 5.0);
+            symbols::arrow(self.canvas, colour, (from, foot), centre(target), size);
+        }
     }
 }
