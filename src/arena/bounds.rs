@@ -58,11 +58,8 @@ impl Bounds {
             return Err(Error::input(format!("no position has {self}")));
         }
         if fewest == 0 || most > MOST_DRAWN_PILES {
-            let message = format!(
-                "the pile count `{}` is not within 1 to {}",
-                span(&self.counts, "-"),
-                grouped(MOST_DRAWN_PILES)
-            );
+            let (counts, most) = (span(&self.counts, "-"), grouped(MOST_DRAWN_PILES));
+            let message = format!("the pile count `{counts}` is not within 1 to {most}");
             return Err(Error::over(Limit::Piles, MOST_DRAWN_PILES, message));
         }
         Position::new([*self.sizes.end()]).check_playable()?;

@@ -105,7 +105,7 @@ impl State<Progress> {
         {
             return Err(damaged("its counts do not fit its settings"));
         }
-        if wanted > self.journal.map(Extent::detail) {
+        if wanted > self.journal.map(|extent| extent.detail) {
             let rows = if wanted == Some(Detail::Moves) { "moves" } else { "games" };
             return Err(Error::input(format!("its run did not save its {rows}, so they cannot be saved now"))
                 .advise("go on without saving them, or name another file"));
@@ -142,7 +142,7 @@ pub(super) struct Saver {
 impl Saver {
     /// What must be known of each game.
     pub(super) fn detail(&self) -> Option<Detail> {
-        self.journal.as_ref().map(Journal::detail)
+        self.journal.as_ref().map(|journal| journal.extent.detail)
     }
 
     /// Takes note of a round that `progress` has just counted.

@@ -96,11 +96,8 @@ impl Recursion<'_> {
         self.moves += breadth;
         self.stored_piles += position.piles().len();
         if self.moves > MOST_MOVES || self.stored_piles > MOST_STORED_PILES || open_moves + breadth > MOST_OPEN_MOVES {
-            return Err(Error::past(
-                Limit::Work,
-                MOST_MOVES,
-                "the recursion is too large (its limit is {} moves); use smaller piles",
-            ));
+            let message = "the recursion is too large (its limit is {} moves); use smaller piles";
+            return Err(Error::past(Limit::Work, MOST_MOVES, message));
         }
         self.stage.advance(breadth);
         let unsummed = self.strategies[mover].odds(self.game, &position).expect("its traits promise odds");

@@ -30,16 +30,12 @@ pub(super) enum Detail {
 /// The part of a journal that is known to be on disk.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Extent {
-    detail: Detail,
+    pub(super) detail: Detail,
     bytes: u64,
     crc32: u32,
 }
 
 impl Extent {
-    pub(super) fn detail(self) -> Detail {
-        self.detail
-    }
-
     fn add(&mut self, bytes: &[u8]) {
         let mut sum = crc32fast::Hasher::new_with_initial(self.crc32);
         sum.update(bytes);
@@ -50,7 +46,7 @@ impl Extent {
 pub(super) struct Journal {
     path: PathBuf,
     file: BufWriter<File>,
-    extent: Extent,
+    pub(super) extent: Extent,
 }
 
 fn path_beside(checkpoint: &Path) -> PathBuf {
@@ -85,10 +81,6 @@ impl Journal {
         let cut = |mut file: File| file.set_len(extent.bytes).and(file.seek(SeekFrom::End(0))).map(|_| file);
         let file = File::options().write(true).open(&path).and_then(cut).map_err(|error| cannot_write(&path, error))?;
         Ok(Self { path, file: BufWriter::new(file), extent })
-    }
-
-    pub(super) fn detail(&self) -> Detail {
-        self.extent.detail
     }
 
     pub(super) fn replay(

@@ -12,6 +12,8 @@ const MOST_REMARKS: usize = 8;
 const KEY: &str = "\
 A start is won for the player who can force a win from it. A blunder throws such a win away.
 Blunders are counted out of the winning positions; \"first at\" is the mean move of a game's first.\n";
+const REPEATS: &str =
+    "Where neither agent varies its play, a repeat is no new evidence and the interval is far too narrow.\n";
 
 impl Results {
     /// The standings, best first, with what a reader needs to judge them.
@@ -74,6 +76,7 @@ impl<'a> Writer<'a> {
     fn of(results: &'a Results) -> Self {
         Self { results, ranked: results.ranked(), names: results.short_names() }
     }
+
     fn rows(&self) -> impl Iterator<Item = &Standing> {
         self.ranked.iter().map(|row| row.1)
     }
@@ -146,11 +149,8 @@ impl<'a> Writer<'a> {
             Seats::Swap => format!(": moving first was worth {:+} Elo", elo_of_score(rounds).round() + 0.0),
             Seats::Fixed => String::new(),
         };
-        format!(
-            "The first player won {} ({}){worth}.\n",
-            percent(rounds.win_rate().value),
-            rounds.win_rate().percent_range()
-        )
+        let rate = rounds.win_rate();
+        format!("The first player won {} ({}){worth}.\n", percent(rate.value), rate.percent_range())
     }
 
     fn sequential_test(&self) -> String {
@@ -169,21 +169,12 @@ impl<'a> Writer<'a> {
     fn repetitions(&self) -> String {
         let line = |pairing: &Pairing| {
             let ([a, b], games) = (pairing.agents.map(|agent| &self.names[agent]), grouped(pairing.games()));
-            format!(
-                "{a} and {b} played only {} in {games}.\n",
-                counted(pairing.distinct.unwrap_or(0), "different game")
-            )
+            let different = counted(pairing.distinct.unwrap_or(0), "different game");
+            format!("{a} and {b} played only {different} in {games}.\n")
         };
-        match at_most_a_few(
-            self.results.pairings().iter().filter(|pairing| pairing.is_repetitive()).map(line),
-            "more pairing",
-        ) {
-            none if none.is_empty() => none,
-            lines => {
-                lines
-                    + "Where neither agent varies its play, a repeat is no new evidence and the interval is far too narrow.\n"
-            }
-        }
+        let repetitive = self.results.pairings().iter().filter(|pairing| pairing.is_repetitive());
+        let lines = at_most_a_few(repetitive.map(line), "more pairing");
+        if lines.is_empty() { lines } else { lines + REPEATS }
     }
 
     fn learners(&self) -> String {

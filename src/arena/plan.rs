@@ -10,7 +10,6 @@ use super::Tournament;
 use crate::agents::{Disqualified, MOST_AGENTS};
 use crate::error::{Error, Limit, Result};
 use crate::notation::GameSpec;
-
 use crate::stats::{Rounds, Sprt};
 use crate::text::{grouped, quoted};
 
@@ -42,10 +41,8 @@ impl Shard {
         if (1..=count).contains(&index) && count <= MOST_SHARDS {
             return Ok(Self { index, count });
         }
-        Err(Error::input(format!(
-            "there is no shard {index}/{count}; shards count from 1, up to {}",
-            grouped(MOST_SHARDS)
-        )))
+        let most = grouped(MOST_SHARDS);
+        Err(Error::input(format!("there is no shard {index}/{count}; shards count from 1, up to {most}")))
     }
 }
 
@@ -87,10 +84,8 @@ impl Plan {
     pub(super) fn check(&self, shard: Shard) -> Result<()> {
         let count = self.agents.len();
         if !(2..=MOST_AGENTS).contains(&count) {
-            let message = format!(
-                "a tournament has 2 to {} agents, not {count}; try `random optimal`",
-                grouped(MOST_AGENTS as u64)
-            );
+            let most = grouped(MOST_AGENTS as u64);
+            let message = format!("a tournament has 2 to {most} agents, not {count}; try `random optimal`");
             return Err(Error::over(Limit::Agents, MOST_AGENTS as u64, message));
         }
         Shard::new(shard.index, shard.count)?;

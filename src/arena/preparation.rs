@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::exact::exact_win_rate;
-use super::{Plan, Run, Seats, Shard, Starts, Tournament};
+use super::{Plan, Seats, Shard, Starts, Tournament};
 use crate::agents::{Disqualified, Entrant, Field, Setting, Strategy};
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::job::Job;
@@ -29,12 +29,13 @@ pub struct Arena {
     pub(super) one_process: bool,
 }
 
-impl Arena {
-    pub(super) fn prepare(wish: &Tournament, job: &Job) -> Result<Self> {
-        let Tournament { game, mut entrants, seats, seed, shard, programs, .. } = wish.clone();
-        let benchmark = wish.against.as_deref().map(|name| benchmark_among(&mut entrants, name)).transpose()?;
-        let mut starts = wish.starts.clone().checked(&game, job)?;
-        let practice = wish.practice.clone().map(|practice| practice.checked(&game, job)).transpose()?;
+impl Tournament {
+    /// Does all that comes before the first game. Use it for a run that saves its games.
+    pub fn prepare(&self, job: &Job) -> Result<Arena> {
+        let Tournament { game, mut entrants, seats, seed, shard, programs, .. } = self.clone();
+        let benchmark = self.against.as_deref().map(|name| benchmark_among(&mut entrants, name)).transpose()?;
+        let mut starts = self.starts.clone().checked(&game, job)?;
+        let practice = self.practice.clone().map(|practice| practice.checked(&game, job)).transpose()?;
         let field = Field::assemble(&entrants, &game, &programs, job)?;
         let members = &field.members;
         let against = benchmark.map(|entered| members.iter().position(|member| member.entered == entered));
@@ -54,10 +55,10 @@ impl Arena {
             agents: members.iter().map(|member| member.name.clone()).collect(),
             starts: String::new(),
             seats,
-            games: wish.games.saturating_add(if seats == Seats::Swap { wish.games % 2 } else { 0 }),
+            games: self.games.saturating_add(if seats == Seats::Swap { self.games % 2 } else { 0 }),
             seed,
             ungraded: None,
-            sprt: wish.sprt,
+            sprt: self.sprt,
             exact: None,
             identities: members
                 .iter()
@@ -65,7 +66,7 @@ impl Arena {
                 .map(|member| (member.name.clone(), member.identity.clone()))
                 .collect(),
             against: against.flatten(),
-            same_starts: wish.same_starts,
+            same_starts: self.same_starts,
             group_size: (members.len() > MOST_WITHOUT_HEATS || functions > 2 * GROUP_SIZE).then_some(GROUP_SIZE),
             practice: practice.as_ref().map(Starts::to_string),
             disqualified: field.disqualified.clone(),
@@ -76,7 +77,7 @@ impl Arena {
             Err(error) if error.kind() != ErrorKind::Limit => return Err(error.clone()),
             solver => plan.ungraded = solver.as_ref().err().map(ToString::to_string),
         }
-        if let Some(side) = wish.only {
+        if let Some(side) = self.only {
             starts =
                 starts.only(side, &solver.clone().map_err(|error| error.at("cannot tell which starts are won"))?)?;
         }
@@ -92,7 +93,7 @@ impl Arena {
         };
         let strategies: Vec<_> = members.iter().map(prepare).collect::<Result<_>>()?;
         let solver = solver.ok();
-        if wish.exact {
+        if self.exact {
             let exact = |pair: &[usize; 2]| {
                 exact_win_rate(&game, solver.as_ref(), pair.map(|agent| &*strategies[agent]), &starts, &plan, job)
             };
@@ -100,9 +101,11 @@ impl Arena {
             plan.exact = Some(rates.map_err(|error| error.at("exact odds"))?);
         }
         game.fault()?;
-        Ok(Self { plan, game, shard, solver, starts, strategies, one_process: programs.one_process })
+        Ok(Arena { plan, game, shard, solver, starts, strategies, one_process: programs.one_process })
     }
+}
 
+impl Arena {
     /// The game that is played.
     pub fn game(&self) -> &Game {
         &self.game
@@ -126,11 +129,6 @@ impl Arena {
     /// The numbers of the games that it plays, which count from 1 across all pairings and shards.
     pub fn game_numbers(&self) -> Range<u64> {
         self.plan.game_numbers(self.shard)
-    }
-
-    /// A run that keeps only the results, until it is asked for more.
-    pub fn run(&self) -> Run<'_> {
-        Run::of(self)
     }
 
     /// Enough for two copies of each program in a heat, and for what the workers have just handed back.

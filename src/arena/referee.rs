@@ -280,9 +280,6 @@ fn traced(trail: u64, position: &Position) -> u64 {
 #[cold]
 fn too_long() -> Error {
     let (moves, piles) = (grouped(LONGEST_GAME), grouped(MOST_PILES as u64));
-    Error::over(
-        Limit::Moves,
-        LONGEST_GAME,
-        format!("a game passed the limit of {moves} moves or {piles} piles; use smaller piles"),
-    )
+    let message = format!("a game passed the limit of {moves} moves or {piles} piles; use smaller piles");
+    Error::over(Limit::Moves, LONGEST_GAME, message)
 }

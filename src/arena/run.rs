@@ -31,11 +31,14 @@ pub struct Run<'a> {
     checkpoint: Option<Checkpoint>,
 }
 
-impl<'a> Run<'a> {
-    pub(super) fn of(arena: &'a Arena) -> Self {
-        Self { arena, games: None, moves: None, recorded: None, checkpoint: None }
+impl Arena {
+    /// A run that keeps only the results, until it is asked for more.
+    pub fn run(&self) -> Run<'_> {
+        Run { arena: self, games: None, moves: None, recorded: None, checkpoint: None }
     }
+}
 
+impl<'a> Run<'a> {
     /// Hands `take` a row a game, in order and in batches; at least one, which may be empty.
     pub fn games(self, take: impl FnMut(&Table) -> Result<()> + Send + 'a) -> Self {
         Self { games: Some(Box::new(take)), ..self }
@@ -81,8 +84,15 @@ impl<'a> Run<'a> {
         let resume = |file: Checkpoint| file.resume((plan, *shard), &mut progress, wanted, job, &mut hand_out);
         let mut saver = self.checkpoint.map(resume).transpose()?;
 
-        let detail = saver.as_ref().map_or(wanted, |saver| saver.detail());
-        let courts = Courts::new(arena, schedule, detail, recorded, job);
+        let courts = Courts {
+            arena,
+            schedule,
+            referee: Referee { game, solver: arena.solver.as_ref(), job },
+            pool: Pool::new(arena.most_idle_programs()),
+            detail: saver.as_ref().map_or(wanted, |saver| saver.detail()),
+            recorded,
+            counts_distinct: schedule.pairings.iter().map(|_| true.into()).collect(),
+        };
         let (first, legs) = (progress.next_round, plan.games_per_round());
         let left = first..if progress.tally.is_decided(plan) { first } else { rounds.end };
         let (stage, mut reported) = (job.stage("games", Some((left.end - first) * legs)), first);
@@ -131,25 +141,7 @@ struct Courts<'a> {
 /// A player of each agent, a start and the position in play.
 type Worker = (Vec<Player>, Position, Position);
 
-impl<'a> Courts<'a> {
-    fn new(
-        arena: &'a Arena,
-        schedule: &'a Schedule<'a>,
-        detail: Option<Detail>,
-        recorded: Option<u64>,
-        job: &'a Job,
-    ) -> Self {
-        Self {
-            arena,
-            schedule,
-            referee: Referee { game: &arena.game, solver: arena.solver.as_ref(), job },
-            pool: Pool::new(arena.most_idle_programs()),
-            detail,
-            recorded,
-            counts_distinct: schedule.pairings.iter().map(|_| true.into()).collect(),
-        }
-    }
-
+impl Courts<'_> {
     fn new_worker(&self) -> Worker {
         (self.arena.strategies.iter().map(Player::new).collect(), Position::default(), Position::default())
     }

@@ -1,6 +1,6 @@
 //! A tournament as the user asks for it.
 
-use super::{Arena, Bounds, Practice, Results, Seats, Shard, Side, Standing, Starts};
+use super::{Bounds, Practice, Results, Seats, Shard, Side, Standing, Starts};
 use crate::agents::{Agent, Entrant, ProgramOptions};
 use crate::error::Result;
 use crate::job::Job;
@@ -154,11 +154,6 @@ impl Tournament {
     /// How outside programs are run.
     pub fn programs(self, programs: ProgramOptions) -> Self {
         Self { programs, ..self }
-    }
-
-    /// Does all that comes before the first game. Use it for a run that saves its games.
-    pub fn prepare(&self, job: &Job) -> Result<Arena> {
-        Arena::prepare(self, job)
     }
 
     /// Plays all games. If `job` is cancelled once they have begun, it gives the results so far.

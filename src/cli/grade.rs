@@ -154,16 +154,11 @@ pub(super) fn run(args: Args, job: &Job) -> Result<()> {
     });
     let grading = outcome.map_err(|error| error.advise_on(Limit::Games, "take fewer with --sample"))?;
 
-    save_chart(
-        plot,
-        || args.measure().map_or_else(|| Accuracy::of(&grading), |measure| Accuracy::by(&grading, measure)),
-        job,
-    )?;
+    let chart = || args.measure().map_or_else(|| Accuracy::of(&grading), |measure| Accuracy::by(&grading, measure));
+    save_chart(plot, chart, job)?;
     if job.is_cancelled() {
-        note(format!(
-            "interrupted: these are the first {} positions",
-            grouped(grading.grades().iter().map(Grade::positions).sum())
-        ));
+        let positions = grouped(grading.grades().iter().map(Grade::positions).sum());
+        note(format!("interrupted: these are the first {positions} positions"));
     }
     if output.is_for_people() {
         print(grading.page().text(if advises { TRAINING_ADVICE } else { "" }))?;

@@ -15,6 +15,8 @@ use crate::error::{Error, Result};
 use crate::rules::Game;
 use crate::tables::{DataFormat, Encoder, Heading, Table};
 
+type Fields = Map<String, Value>;
+
 const BEFORE_DIGITS: &[u8] = br#""checksum":"crc32:"#;
 pub(super) const BLANK: &[u8; 8] = b"00000000";
 
@@ -68,13 +70,7 @@ impl GamesEncoder {
         Self::of_plan(results.game(), &results.plan, Shard::WHOLE, fields, format)
     }
 
-    pub(super) fn of_plan(
-        game: &Game,
-        plan: &Plan,
-        shard: Shard,
-        more: Map<String, Value>,
-        format: DataFormat,
-    ) -> Result<Self> {
+    pub(super) fn of_plan(game: &Game, plan: &Plan, shard: Shard, more: Fields, format: DataFormat) -> Result<Self> {
         if !Self::FORMATS.contains(&format) {
             return Err(Error::input("only Parquet and JSON can carry a tournament's settings"));
         }

@@ -61,12 +61,10 @@ impl<S: AsRef<str>> StoredGame<S> {
             forfeit: cause.map(|cause| Box::new(Forfeit::new(cause, self.forfeit.as_ref().map_or("", S::as_ref)))),
             moves: Vec::new(),
         };
-        let is_sound = self.start_won.is_some() == is_graded && grades_are_possible(&log);
-        if is_sound {
-            Ok(log)
-        } else {
-            Err("has counts of blunders and winning positions that no game can have".into())
+        if self.start_won.is_some() != is_graded || !grades_are_possible(&log) {
+            return Err("has counts of blunders and winning positions that no game can have".into());
         }
+        Ok(log)
     }
 }
 

@@ -208,15 +208,14 @@ impl Hall<'_, '_> {
         let mut flush = |batch: Vec<Answer>| {
             let Some(sink) = &mut self.sink else { return Ok(()) };
             let rows = labels(&batch, piles).naming_game(&exam.game).with_constant("agent", &agent);
-            let rows = with_bounds(rows.with_repeated("seed", seed), batch.iter().map(|_| &board.extent))
+            let mut rows = with_bounds(rows.with_repeated("seed", seed), batch.iter().map(|_| &board.extent))
                 .with("forfeit", batch.iter().map(|answer| Some(answer.forfeit()?.cause.name())));
-            sink(&if exam.lists_wins {
-                rows.with("winning_results", batch.iter().map(Answer::winning_results))
-            } else {
-                rows
-            })
+            if exam.lists_wins {
+                rows = rows.with("winning_results", batch.iter().map(Answer::winning_results));
+            }
+            sink(&rows)
         };
-        grade.begin_repeat(seed);
+        grade.seeds.push(seed);
         let ask = |player: &mut Player, number| board.ask(player, seed, number, exam.lists_wins, job);
         let mark = |_, answer: Option<Answer>| {
             stage.advance(1);

@@ -25,7 +25,8 @@ pub struct Grade {
     pub(super) extent: Extent,
     /// Where it practised, if it learns and that was not on this board.
     pub(super) practice: Option<String>,
-    seeds: Vec<u64>,
+    /// One for each repeat that has begun.
+    pub(super) seeds: Vec<u64>,
     positions: u64,
     overall: Marks,
     /// By the number of counters, divided by [`band_width`](Self::band_width) and rounded up.
@@ -40,10 +41,6 @@ impl Grade {
         let (agent, spec, extent) = (member.name.clone(), member.spec.clone(), extent.clone());
         let practice = practice.filter(|_| matches!(spec, Some(AgentSpec::QLearn(_)))).map(Starts::to_string);
         Self { agent, spec, extent, practice, seeds, positions, overall, bands, forfeits, wrong }
-    }
-
-    pub(super) fn begin_repeat(&mut self, seed: u64) {
-        self.seeds.push(seed);
     }
 
     pub(super) fn add(&mut self, answer: &Answer, most_wrong: usize) {

@@ -10,18 +10,11 @@ use crate::text::{bar, counted, grouped, percent, printable};
 impl Grading {
     /// One agent on one board in detail; several in a row each.
     pub fn page(&self) -> Page {
-        let page = match &self.grades[..] {
-            [only] => {
-                let title = format!("{} in {}", printable(only.agent()), self.game);
-                Page::new().title(title).text(self.conditions()).and(in_detail(only))
-            }
-            _ => Page::new()
-                .title(self.game.to_string())
-                .text(self.conditions())
-                .table("", self.side_by_side())
-                .text(KEY),
+        let (title, body) = match &self.grades[..] {
+            [only] => (format!("{} in {}", printable(only.agent()), self.game), in_detail(only)),
+            _ => (self.game.to_string(), Page::new().table("", self.side_by_side()).text(KEY)),
         };
-        page.text(self.warnings())
+        Page::new().title(title).text(self.conditions()).and(body).text(self.warnings())
     }
 
     /// What the accuracies do not show, in a line each: forfeits, entries that could not start, and how learners trained.
