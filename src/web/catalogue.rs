@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use super::choice::{self, GameChoice, OFFERED, OwnRule};
 use super::folder::Folder;
 use super::key::{Caller, Key};
-use super::refusal::{Answer, Body, Refusal};
+use super::refusal::{Answer, Body, Refusal, Reply};
 use super::wording::{about, with};
 use super::{Server, Shared, limits};
 
@@ -35,7 +35,7 @@ type Offers = BTreeMap<String, (OwnRule, Value)>;
 
 /// Whoever started the server.
 pub(super) struct Owner {
-    key: Key,
+    pub(super) key: Key,
     offers: Mutex<Offers>,
     /// Held while the file is replaced, which readers of the offers need not wait for.
     saving: Mutex<()>,
@@ -55,10 +55,6 @@ impl Owner {
         };
         let offers = Mutex::new(stored.rules.into_iter().map(offer).collect());
         Ok(Self { key: stored.key, offers, saving: Mutex::default() })
-    }
-
-    pub(super) fn key(&self) -> &Key {
-        &self.key
     }
 
     fn offers(&self) -> MutexGuard<'_, Offers> {
@@ -123,7 +119,7 @@ struct Inquiry {
     game: GameChoice,
 }
 
-async fn describe(State(server): Shared, caller: Caller, Body(asked): Body<Inquiry>) -> Answer<Json<Value>> {
+async fn describe(State(server): Shared, caller: Caller, Body(asked): Body<Inquiry>) -> Reply {
     let choice = asked.game.resolved(&server, &caller)?;
     let described = server.lanes.openings.run(move |job| {
         let game = choice.game()?;
@@ -139,12 +135,7 @@ struct Offer {
     rule: Option<OwnRule>,
 }
 
-async fn offer(
-    State(server): Shared,
-    caller: Caller,
-    headers: HeaderMap,
-    Body(offer): Body<Offer>,
-) -> Answer<Json<Value>> {
+async fn offer(State(server): Shared, caller: Caller, headers: HeaderMap, Body(offer): Body<Offer>) -> Reply {
     caller.owner()?;
     let (name, shared) = (choice::name(&offer.name)?, server.clone());
     server.lanes.openings.run(move |_| shared.owner.set_rule(name, offer.rule, &shared.folder)).await?;

@@ -9,19 +9,13 @@ use nimlab::store::{self, Draft, Format, Lock, shown};
 use nimlab::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use super::wording::with;
 
 /// `report` passes over hidden folders.
 const PRIVATE: &str = ".server";
 const LARGEST_FILE: u64 = 64 << 20;
-
-#[derive(Serialize)]
-struct Document<'a, T> {
-    #[serde(flatten)]
-    heading: Value,
-    #[serde(flatten)]
-    contents: &'a T,
-}
 
 pub(super) struct Folder {
     path: PathBuf,
@@ -51,10 +45,10 @@ impl Folder {
 
     /// Replaces a private file. Its errors are failures, whose text visitors are not shown.
     pub(super) fn write(&self, name: &str, format: Format, contents: &impl Serialize) -> Result<()> {
-        let (path, document) = (self.private(name), Document { heading: format.heading(), contents });
+        let (path, document) = (self.private(name), with(format.heading(), json!(contents)));
         let write = || {
             let mut draft = Draft::new(&path)?;
-            writeln!(draft, "{}", serde_json::to_string_pretty(&document).map_err(std::io::Error::from)?)?;
+            writeln!(draft, "{document:#}")?;
             draft.commit()?;
             settle(&path)
         };

@@ -64,7 +64,7 @@ pub(super) struct Caller {
 impl Caller {
     pub(super) fn showing(key: &str, server: &Server) -> Self {
         let key = Key::parse(key);
-        Self { is_owner: key.as_ref() == Some(server.owner.key()), key }
+        Self { is_owner: key.as_ref() == Some(&server.owner.key), key }
     }
 
     pub(super) fn key(&self) -> Answer<&Key> {

@@ -89,7 +89,7 @@ impl Listening {
     }
 
     pub(crate) fn owners_link(&self) -> String {
-        format!("{}#/owner/{}", self.server.address.for_owner(), self.server.owner.key().revealed())
+        format!("{}#/owner/{}", self.server.address.for_owner(), self.server.owner.key.revealed())
     }
 
     /// The likeliest first. There is none where only this computer can connect.

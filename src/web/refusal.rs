@@ -14,6 +14,8 @@ use serde::de::DeserializeOwned;
 use super::limits;
 
 pub(super) type Answer<T> = Result<T, Refusal>;
+/// What most requests are answered with.
+pub(super) type Reply = Answer<Json<serde_json::Value>>;
 
 #[derive(Debug, Clone, Serialize)]
 pub(super) struct Refusal {

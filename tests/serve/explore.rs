@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::lab::Lab;
-use crate::serve;
+use crate::fresh_server;
 
 fn each(list: &Value, field: &str) -> Vec<String> {
     list.as_array().unwrap().iter().map(|item| item[field].as_str().unwrap().to_owned()).collect()
@@ -11,8 +10,7 @@ fn each(list: &Value, field: &str) -> Vec<String> {
 
 #[test]
 fn tables_and_their_mexes_are_those_of_grundy() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     for (game, options, position) in [
         (json!({"variant": "kayles"}), "--variant kayles", "7"),
         (json!({"variant": "kayles", "misere": true}), "--variant kayles --misere", "7"),
@@ -32,8 +30,7 @@ fn tables_and_their_mexes_are_those_of_grundy() {
 
 #[test]
 fn a_pile_past_the_range_of_javascript_is_solved_exactly() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let asked = json!({"game": {"variant": "nim"}, "position": "999999999999999999 999999999999999998"});
     let solved = server.visitor().post("/api/explore/solve", asked).json();
     assert_eq!(each(&solved["winningMoves"], "result"), ["999999999999999998 999999999999999998"]);
@@ -42,8 +39,7 @@ fn a_pile_past_the_range_of_javascript_is_solved_exactly() {
 
 #[test]
 fn a_seeded_tournament_and_a_proof_are_those_of_the_commands() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     let field = json!({"game": {"variant": "nim"}, "agents": ["random", "greedy"], "games": 200, "seed": 5});
     let played = server.visitor().post("/api/explore/tournament", field).json();
     lab.run("tournament random greedy --games 200 --seed 5 --plot wins.svg");
@@ -56,8 +52,7 @@ fn a_seeded_tournament_and_a_proof_are_those_of_the_commands() {
 #[test]
 fn a_move_is_made_while_analysis_waits_and_whoever_leaves_frees_their_turn() {
     use std::io::Write;
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let (game, [ann, bob]) = server.pair("3 4", true);
     let endless = json!({"game": {"variant": "nim"}, "agents": ["mcts:10000", "random"], "games": 10_000}).to_string();
     let head = format!("POST /api/explore/tournament HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {}", bob.key);

@@ -7,13 +7,12 @@ use std::thread;
 use serde_json::json;
 
 use crate::client::{Reply, Served, new_game};
+use crate::fresh_server;
 use crate::lab::{Lab, PROGRAM};
-use crate::serve;
 
 #[test]
 fn nobody_moves_for_another_or_twice() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let (game, [ann, bob]) = server.pair("9 9", true);
     bob.play(&game, 0, "1 1").is_refused(403, "turn of Ann");
     for stranger in [server.visitor(), server.owner.clone(), crate::client::Browser { key: String::new(), ..ann }] {
@@ -32,8 +31,7 @@ fn nobody_moves_for_another_or_twice() {
 
 #[test]
 fn an_invitation_seats_one_person() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     let ann = server.visitor();
     let (game, view) = ann.begin(json!({"variant": "nim"}), "3 4", json!({"kind": "invited"}), false);
     let (join, as_guest) =
@@ -77,8 +75,7 @@ fn no_key_reaches_a_record_a_log_or_a_view() {
 
 #[test]
 fn hints_that_are_off_are_off_by_every_way() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let (game, [ann, _]) = server.pair("3 4 5", false);
     ann.post(&format!("{game}/hint"), json!({"ply": 0})).is_refused(403, "hints are off");
     for name in ["game.json", "moves.csv", "timeline.svg", "timeline.png"] {
@@ -107,8 +104,7 @@ fn hints_that_are_off_are_off_by_every_way() {
 
 #[test]
 fn nobody_starts_a_program_or_names_a_path_and_only_the_owner_types_rules() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     let (ann, nim, here) = (server.visitor(), json!({"variant": "nim"}), json!({"kind": "here"}));
     lab.write("bot.py", "open('started', 'w')");
     for (who, agent) in [(&ann, "exec:touch started"), (&ann, " Python:bot.py"), (&server.owner, "r:bot.py")] {
@@ -134,8 +130,7 @@ fn nobody_starts_a_program_or_names_a_path_and_only_the_owner_types_rules() {
 
 #[test]
 fn requests_for_other_hosts_or_from_other_pages_are_refused() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let (ann, port) = (server.visitor(), server.owner.port);
     let asking = |headers: &[(&str, &str)]| ann.send("GET /api/catalogue", headers, "").unwrap();
     let local = format!("localhost:{port}");
@@ -157,8 +152,7 @@ fn requests_for_other_hosts_or_from_other_pages_are_refused() {
 
 #[test]
 fn what_is_too_large_is_refused_by_name() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let (ann, nim) = (server.visitor(), json!({"variant": "nim"}));
     let against = |agent: &str| json!({"kind": "agent", "agent": agent});
     for (path, body, saying) in [
@@ -179,8 +173,7 @@ fn what_is_too_large_is_refused_by_name() {
 
 #[test]
 fn large_games_leave_room_for_small_ones_and_idle_ones_make_way() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let (ann, nim, here) = (server.visitor(), json!({"variant": "nim"}), json!({"kind": "here"}));
     let huge = || ann.begin(nim.clone(), "10000000", here.clone(), false).0;
     let closed: Vec<_> = (0..30).map(|_| huge()).collect();
@@ -213,8 +206,7 @@ fn connections_are_limited_and_slow_ones_are_dropped() {
 
 #[test]
 fn a_taken_port_or_folder_is_named() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     lab.refuses("serve --port 0 --games games", &["its own --games"]);
     lab.refuses(&format!("serve --port {} --games other", server.owner.port), &["another --port"]);
     lab.refuses("serve --port 0 --url nim.example.org", &["https://nim.example.org"]);

@@ -17,3 +17,10 @@ use lab::Lab;
 fn serve(lab: &Lab) -> Served {
     Served::start(lab.command("serve --port 0 --games games"))
 }
+
+/// A new lab, which must be kept, and its server.
+fn fresh_server() -> (Lab, Served) {
+    let lab = Lab::new();
+    let server = serve(&lab);
+    (lab, server)
+}

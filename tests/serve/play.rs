@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, csv_rows};
-use crate::serve;
+use crate::fresh_server;
+use crate::lab::csv_rows;
 
 fn sizes(view: &Value) -> String {
     view["piles"].as_array().unwrap().iter().map(|pile| pile["size"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
@@ -11,8 +11,7 @@ fn sizes(view: &Value) -> String {
 
 #[test]
 fn two_people_play_by_link_and_the_command_line_reads_their_game() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     let (game, players) = server.pair("3 4 5", false);
     let mut sockets = players.each_ref().map(|player| player.watch(&game));
     sockets[0].until(|view| view["players"][1]["connected"] == true);
@@ -40,8 +39,7 @@ fn two_people_play_by_link_and_the_command_line_reads_their_game() {
 
 #[test]
 fn every_listed_game_and_an_own_rule_can_be_played_from_the_offers_alone() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     let chomp = std::fs::read_to_string(crate::lab::project_file("examples/chomp.lua")).unwrap();
     server.owner.post("/api/rules", json!({"name": "Chomp", "rule": {"script": chomp}})).json();
     server.owner.post("/api/rules", json!({"name": "Half", "rule": {"take": "k <= n // 2"}})).json();
@@ -72,8 +70,7 @@ fn every_listed_game_and_an_own_rule_can_be_played_from_the_offers_alone() {
 
 #[test]
 fn hints_beat_the_computer_and_the_record_counts_them() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let ann = server.visitor();
     for agent in ["optimal", "mcts:50"] {
         let (game, _) =
@@ -99,8 +96,7 @@ fn hints_beat_the_computer_and_the_record_counts_them() {
 
 #[test]
 fn a_huge_pile_is_played_by_numbers() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let ann = server.visitor();
     let (game, _) = ann.begin(json!({"variant": "lasker"}), "10000000 3", json!({"kind": "here"}), false);
     assert_eq!(ann.get(&format!("{game}/offers")).json()["complete"], false);
@@ -110,8 +106,7 @@ fn a_huge_pile_is_played_by_numbers() {
 
 #[test]
 fn an_undo_between_two_people_needs_both() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let (game, [ann, bob]) = server.pair("3 4", true);
     let (undo, step) = (format!("{game}/undo"), |ply: u64, step: &str| json!({"ply": ply, "step": step}));
     ann.play(&game, 0, "1 1").json();

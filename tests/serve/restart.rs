@@ -9,12 +9,11 @@ use serde_json::json;
 
 use crate::client::Browser;
 use crate::lab::{Lab, project_file};
-use crate::serve;
+use crate::{fresh_server, serve};
 
 #[test]
 fn every_acknowledged_move_survives_a_kill() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     let games: Vec<_> = (0..8).map(|_| server.pair("900 900", false)).collect();
     let (moved, moves) = mpsc::channel();
     let acknowledged: Vec<u64> = thread::scope(|scope| {
@@ -47,8 +46,7 @@ fn every_acknowledged_move_survives_a_kill() {
 
 #[test]
 fn links_rules_and_requests_work_after_a_restart() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     let owner = server.owner.clone();
     owner.post("/api/rules", json!({"name": "Half", "rule": {"take": "k <= n // 2"}})).json();
     let (waiting, invited) = owner.begin(json!({"take": "k == 2"}), "5", json!({"kind": "invited"}), true);
@@ -69,8 +67,7 @@ fn links_rules_and_requests_work_after_a_restart() {
 
 #[test]
 fn a_move_that_cannot_be_saved_is_not_made() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     let (game, [ann, bob]) = server.pair("3 4", true);
     let mut socket = bob.watch(&game);
     socket.next();
@@ -91,8 +88,7 @@ fn a_move_that_cannot_be_saved_is_not_made() {
 
 #[test]
 fn only_an_old_game_that_nobody_joined_is_deleted() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     let invite = || server.owner.begin(json!({"variant": "nim"}), "3", json!({"kind": "invited"}), true).0;
     let (forgotten, joined) = (invite(), server.pair("3", true).0);
     for entry in fs::read_dir(lab.path("games/.server")).unwrap() {
@@ -130,8 +126,7 @@ fn the_samples_of_version_1_open() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_ends_it_with_players_connected() {
-    let lab = Lab::new();
-    let mut server = serve(&lab);
+    let (_lab, mut server) = fresh_server();
     let (game, [ann, _]) = server.pair("3", true);
     let mut socket = ann.watch(&game);
     socket.next();

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::client::{Browser, Reply, Served};
 use crate::lab::{Lab, project_file};
-use crate::serve;
+use crate::{fresh_server, serve};
 
 fn new_room(starts: &[&str]) -> Value {
     json!({"title": "Nim", "game": {"variant": "nim"}, "starts": starts, "hints": false})
@@ -38,8 +38,7 @@ fn next_game(browser: &Browser, room: &str) -> String {
 
 #[test]
 fn a_student_acts_only_for_themselves_and_sees_only_their_groups_finished_games() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let (room, [ann, bob, cai]) = class(&server);
     for forbidden in [
         json!({"step": "rename", "student": 1, "name": "Eve"}),
@@ -75,8 +74,7 @@ fn a_student_acts_only_for_themselves_and_sees_only_their_groups_finished_games(
 
 #[test]
 fn a_name_passes_to_another_browser_only_by_its_number() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     let (room, [ann, ..]) = class(&server);
     let (game, phone, other) = (next_game(&ann, &room), server.visitor(), server.visitor());
     step(&phone, &room, json!({"step": "join", "name": " ann"})).is_refused(409, "here already");
@@ -94,8 +92,7 @@ fn a_name_passes_to_another_browser_only_by_its_number() {
 
 #[test]
 fn presses_at_once_begin_one_game_which_outlasts_the_server_but_not_its_record() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (lab, server) = fresh_server();
     let (room, [ann, bob, _]) = class(&server);
     let games = thread::scope(|scope| {
         [&ann, &bob, &ann, &bob]
@@ -129,8 +126,7 @@ fn presses_at_once_begin_one_game_which_outlasts_the_server_but_not_its_record()
 
 #[test]
 fn a_room_that_could_not_be_played_is_not_opened() {
-    let lab = Lab::new();
-    let server = serve(&lab);
+    let (_lab, server) = fresh_server();
     for (starts, status, saying) in [
         (&[][..], 400, "needs a start"),
         (&["3 4", "0"], 400, "no move can be made from 0"),

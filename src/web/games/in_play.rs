@@ -82,16 +82,8 @@ impl Match {
 
     /// Takes a step, saves it, and then shows it. A step that refuses must have changed nothing.
     /// Without a lane it runs at once, so it must be short.
-    pub(super) async fn step<T: Send + 'static>(
-        self: &Arc<Self>,
-        lane: Option<&Lane>,
-        step: impl FnOnce(&mut State, &Moment, &Job) -> Answer<T> + Send + 'static,
-    ) -> Answer<T> {
-        Ok(self.step_to_scene(lane, step).await?.0)
-    }
-
     /// Also gives the scene just after the step, before any reply of the computer's.
-    pub(super) async fn step_to_scene<T: Send + 'static>(
+    pub(super) async fn step<T: Send + 'static>(
         self: &Arc<Self>,
         lane: Option<&Lane>,
         step: impl FnOnce(&mut State, &Moment, &Job) -> Answer<T> + Send + 'static,
@@ -144,7 +136,7 @@ impl Match {
         self.is_thinking.store(false, Ordering::SeqCst);
         match outcome {
             // A quick player may have answered already.
-            Ok(()) => self.prompt_computer(),
+            Ok(_) => self.prompt_computer(),
             Err(refusal) => self.show(|scene| scene.trouble = scene.moment.awaits_computer().then_some(refusal.error)),
         }
     }
@@ -171,7 +163,7 @@ impl Match {
             state.seating.keys.iter_mut().zip(keys).for_each(|(seat, key)| *seat = key.or(seat.take()));
             Ok(())
         };
-        self.step(None, reseat).await
+        self.step(None, reseat).await.map(drop)
     }
 
     /// A short change that is no player's step, such as a corrected name.
@@ -179,7 +171,7 @@ impl Match {
         self: &Arc<Self>,
         edit: impl FnOnce(&mut Sitting) -> Result<()> + Send + 'static,
     ) -> Answer<()> {
-        self.step(None, move |state, _, _| Ok(edit(&mut state.sitting)?)).await
+        self.step(None, move |state, _, _| Ok(edit(&mut state.sitting)?)).await.map(drop)
     }
 }
 

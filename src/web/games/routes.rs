@@ -22,7 +22,7 @@ use crate::web::files::download;
 use crate::web::key::{Caller, Key};
 use crate::web::lanes::at_once;
 use crate::web::live::Socket;
-use crate::web::refusal::{Answer, Body, Refusal};
+use crate::web::refusal::{Answer, Body, Refusal, Reply};
 use crate::web::{Server, Shared, limits, wording};
 
 pub(in crate::web) fn routes() -> Router<Arc<Server>> {
@@ -62,7 +62,7 @@ impl FromRequestParts<Arc<Server>> for Visit {
 }
 
 impl Visit {
-    fn view(&self) -> Answer<Json<Value>> {
+    fn view(&self) -> Reply {
         self.game.scene().view(&self.caller).map(Json)
     }
 
@@ -71,10 +71,10 @@ impl Visit {
         self,
         ply: usize,
         step: impl FnOnce(&mut super::State, &Moment, &Caller) -> Answer<()> + Send + 'static,
-    ) -> Answer<Json<Value>> {
+    ) -> Reply {
         self.game.now().check_player(&self.caller)?;
         let caller = self.caller.clone();
-        let taken = self.game.step_to_scene(None, move |state, now, _| {
+        let taken = self.game.step(None, move |state, now, _| {
             now.check_ply(ply)?;
             step(state, now, &caller)
         });
@@ -113,7 +113,7 @@ struct NewGame {
     hints: bool,
 }
 
-async fn create(State(server): Shared, caller: Caller, Body(new): Body<NewGame>) -> Answer<Json<Value>> {
+async fn create(State(server): Shared, caller: Caller, Body(new): Body<NewGame>) -> Reply {
     let choice = new.game.resolved(&server, &caller)?;
     let keys = new.players.each_ref().map(|who| caller.key.clone().filter(|_| matches!(who, NewPlayer::Here { .. })));
     if keys.iter().all(Option::is_none) {
@@ -145,7 +145,7 @@ struct Joining {
     name: String,
 }
 
-async fn join(visit: Visit, Body(joining): Body<Joining>) -> Answer<Json<Value>> {
+async fn join(visit: Visit, Body(joining): Body<Joining>) -> Reply {
     let (key, caller) = (visit.caller.key()?.clone(), visit.caller.clone());
     let joined = visit.game.step(None, move |state, now, _| {
         if now.check_player(&caller).is_ok() {
@@ -163,7 +163,7 @@ async fn join(visit: Visit, Body(joining): Body<Joining>) -> Answer<Json<Value>>
     visit.view()
 }
 
-async fn offers(State(server): Shared, visit: Visit) -> Answer<Json<Value>> {
+async fn offers(State(server): Shared, visit: Visit) -> Reply {
     let now = visit.game.now();
     now.check_player(&visit.caller)?;
     let listed = server.lanes.offers.run(move |_| {
@@ -182,7 +182,7 @@ struct Typed {
     words: String,
 }
 
-async fn preview(visit: Visit, Body(typed): Body<Typed>) -> Answer<Json<Value>> {
+async fn preview(visit: Visit, Body(typed): Body<Typed>) -> Reply {
     let now = visit.game.now();
     now.check_player(&visit.caller)?;
     now.check_ply(typed.ply)?;
@@ -193,7 +193,7 @@ async fn preview(visit: Visit, Body(typed): Body<Typed>) -> Answer<Json<Value>> 
     read.await
 }
 
-async fn make_move(visit: Visit, Body(typed): Body<Typed>) -> Answer<Json<Value>> {
+async fn make_move(visit: Visit, Body(typed): Body<Typed>) -> Reply {
     let moved = visit.answer(typed.ply, move |state, now, caller| {
         now.may_move(caller)?;
         Refusal::past(now.ply() + 1, limits::MOVES, "moves in a game")?;
@@ -218,7 +218,7 @@ enum UndoStep {
     Decline,
 }
 
-async fn undo(visit: Visit, Body(undo): Body<Undo>) -> Answer<Json<Value>> {
+async fn undo(visit: Visit, Body(undo): Body<Undo>) -> Reply {
     let answered = visit.answer(undo.ply, move |state, now, caller| {
         let is_agreed = match (undo.step, now.undo_asked_by()) {
             (UndoStep::Ask, _) => {
@@ -249,7 +249,7 @@ struct Resignation {
     ply: usize,
 }
 
-async fn resign(visit: Visit, Body(Resignation { ply }): Body<Resignation>) -> Answer<Json<Value>> {
+async fn resign(visit: Visit, Body(Resignation { ply }): Body<Resignation>) -> Reply {
     visit.answer(ply, |state, now, caller| now.may_move(caller).and_then(|()| Ok(state.sitting.resign()?))).await
 }
 
@@ -260,7 +260,7 @@ struct Help {
     working: bool,
 }
 
-async fn hint(State(server): Shared, Visit { game, caller }: Visit, Body(help): Body<Help>) -> Answer<Json<Value>> {
+async fn hint(State(server): Shared, Visit { game, caller }: Visit, Body(help): Body<Help>) -> Reply {
     let now = game.now();
     now.may_hint(&caller)?;
     if now.seating.terms.room.is_none() {
@@ -274,7 +274,7 @@ async fn hint(State(server): Shared, Visit { game, caller }: Visit, Body(help): 
         let winning = hint.winning_move().map(|winning| wording::legal_move(record.game(), record.position(), winning));
         Ok(Json(json!({"text": hint.to_string(), "move": winning, "working": working.map(|working| working.page())})))
     });
-    given.await
+    Ok(given.await?.0)
 }
 
 async fn file(State(server): Shared, visit: Visit, Path((id, name)): Path<(String, String)>) -> Answer<Response> {

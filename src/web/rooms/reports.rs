@@ -11,14 +11,14 @@ use nimlab::record::{Class, Review, SavedGame};
 use nimlab::tables::{CsvReader, DataFormat, Encoder, Heading, Table};
 use nimlab::{Error, ErrorKind, Job};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::Room;
 use crate::web::files::download;
 use crate::web::key::Caller;
-use crate::web::refusal::{Answer, Body, Refusal};
+use crate::web::refusal::{Answer, Body, Refusal, Reply};
 use crate::web::{Server, Shared};
 
 /// What an archive holds beside the games. Its charts are SVG, which takes no time to make.
@@ -51,10 +51,9 @@ impl Finished {
         let ids: Vec<_> =
             games.iter().filter_map(|game| game.label()).filter(|id| scene.is_over(id)).map(String::from).collect();
         if ids.is_empty() {
-            Err(Refusal::missing("no game is finished yet"))
-        } else {
-            Ok(Self { server: server.clone(), ids })
+            return Err(Refusal::missing("no game is finished yet"));
         }
+        Ok(Self { server: server.clone(), ids })
     }
 
     /// Shows `visit` one game at a time, so that only one solution is in memory.
@@ -119,7 +118,7 @@ pub(super) async fn results(
     Path(id): Path<String>,
     caller: Caller,
     Body(wanted): Body<Wanted>,
-) -> Answer<Json<Value>> {
+) -> Reply {
     let finished = Finished::find(&server, &id, &caller, wanted.group.as_deref()).await?;
     let made = server.lanes.reports.run(move |job| {
         let class = finished.class(job, |_, _| Ok(()))?;

@@ -22,7 +22,7 @@ use crate::web::files::download;
 use crate::web::key::Caller;
 use crate::web::lanes::at_once;
 use crate::web::live::Socket;
-use crate::web::refusal::{Answer, Body, Refusal};
+use crate::web::refusal::{Answer, Body, Refusal, Reply};
 use crate::web::{Server, Shared, wording};
 
 pub(in crate::web) fn routes() -> Router<Arc<Server>> {
@@ -54,7 +54,7 @@ struct NewRoom {
     hints: bool,
 }
 
-async fn open(State(server): Shared, caller: Caller, Body(new): Body<NewRoom>) -> Answer<Json<Value>> {
+async fn open(State(server): Shared, caller: Caller, Body(new): Body<NewRoom>) -> Reply {
     caller.owner()?;
     let (title, choice) = (choice::name(&new.title)?, new.game.resolved(&server, &caller)?);
     let checked = server.lanes.openings.run(move |job| {
@@ -73,7 +73,7 @@ async fn open(State(server): Shared, caller: Caller, Body(new): Body<NewRoom>) -
     at_once(move || server.rooms.add(register, &server.folder)).await.map(|()| answer)
 }
 
-async fn view(State(server): Shared, Path(id): Path<String>, caller: Caller) -> Answer<Json<Value>> {
+async fn view(State(server): Shared, Path(id): Path<String>, caller: Caller) -> Reply {
     Room::find(&server, &id).await?.now().view(&caller).map(Json)
 }
 
@@ -92,29 +92,27 @@ async fn watch(State(server): Shared, Path(id): Path<String>, socket: Socket) ->
     }
 }
 
-/// A change is finished even if its client leaves.
-async fn whole(change: impl Future<Output = Answer<Value>> + Send + 'static) -> Answer<Json<Value>> {
-    tokio::spawn(change).await.map_err(|error| Refusal::failure("the work failed", error))?.map(Json)
+/// Makes a change once it has the room's turn. It is finished even if its client leaves.
+async fn in_turn(room: Arc<Room>, change: impl Future<Output = Answer<Value>> + Send + 'static) -> Reply {
+    let whole = tokio::spawn(async move {
+        let _turn = room.turn.lock().await;
+        change.await
+    });
+    whole.await.map_err(|error| Refusal::failure("the work failed", error))?.map(Json)
 }
 
-async fn step(
-    State(server): Shared,
-    Path(id): Path<String>,
-    caller: Caller,
-    Body(step): Body<Step>,
-) -> Answer<Json<Value>> {
+async fn step(State(server): Shared, Path(id): Path<String>, caller: Caller, Body(step): Body<Step>) -> Reply {
     let room = Room::find(&server, &id).await?;
     let corrected =
         if let Step::Rename { student, .. } | Step::Group { student, .. } = step { Some(student) } else { None };
-    let change = async move {
-        let _turn = room.turn.lock().await;
+    let changed = in_turn(room.clone(), async move {
         room.amend(&server, |register| register.take(step, &caller)).await?;
         if let Some(student) = corrected {
             room.correct_records(&server, student).await?;
         }
         room.now().view(&caller)
-    };
-    whole(change).await
+    });
+    changed.await
 }
 
 #[derive(Deserialize)]
@@ -122,28 +120,15 @@ struct Pair {
     pair: [u32; 2],
 }
 
-async fn play(
-    State(server): Shared,
-    Path(id): Path<String>,
-    caller: Caller,
-    Body(Pair { pair }): Body<Pair>,
-) -> Answer<Json<Value>> {
+async fn play(State(server): Shared, Path(id): Path<String>, caller: Caller, Body(Pair { pair }): Body<Pair>) -> Reply {
     let room = Room::find(&server, &id).await?;
-    let change = async move {
-        let _turn = room.turn.lock().await;
-        Ok(json!({"id": room.play(&server, &caller, pair).await?}))
-    };
-    whole(change).await
+    in_turn(room.clone(), async move { Ok(json!({"id": room.play(&server, &caller, pair).await?})) }).await
 }
 
-async fn delete(State(server): Shared, Path(id): Path<String>, caller: Caller) -> Answer<Json<Value>> {
+async fn delete(State(server): Shared, Path(id): Path<String>, caller: Caller) -> Reply {
     caller.owner()?;
     let room = Room::find(&server, &id).await?;
-    let change = async move {
-        let _turn = room.turn.lock().await;
-        room.delete(&server).await.map(|()| json!({}))
-    };
-    whole(change).await
+    in_turn(room.clone(), async move { room.delete(&server).await.map(|()| json!({})) }).await
 }
 
 async fn qr_code(State(server): Shared, Path(id): Path<String>, headers: HeaderMap) -> Answer<Response> {
