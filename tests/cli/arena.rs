@@ -99,6 +99,13 @@ fn shards_merge_into_the_whole_run_and_nothing_else_does() {
     lab.refuses(&format!("{line} --seed 5 --shard 1/3 --out a.csv"), &["parquet"]);
 }
 
+#[test]
+fn a_shard_without_games_is_saved_though_a_timeline_is_asked_for() {
+    let lab = Lab::new();
+    let shard = lab.json("tournament random optimal --games 2 --seed 1 --shard 1/2 --out a.json --timeline a.svg");
+    assert!(shard["games"] == 0 && lab.path("a.json").exists() && !lab.path("a.svg").exists());
+}
+
 fn as_version_1(text: &str) -> Value {
     let mut document: Value = text.parse().unwrap();
     document.as_object_mut().unwrap().remove("checksum");

@@ -56,9 +56,9 @@ impl Drawings {
         [&self.rates, &self.cross, &self.running, &self.timeline].iter().all(|file| file.is_none())
     }
 
-    /// The game that the timeline shows, if there is to be one.
+    /// The game that the timeline shows, if there is to be one. A shard may have no games.
     pub(super) fn timeline_game(&self, arena: &Arena) -> Option<u64> {
-        self.timeline.as_ref().map(|_| self.timeline_game.unwrap_or(arena.game_numbers().start))
+        self.timeline.as_ref().and(self.timeline_game.or(arena.game_numbers().next()))
     }
 
     pub(super) fn save(self, results: &Results, job: &Job) -> Result<()> {
