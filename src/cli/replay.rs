@@ -64,9 +64,7 @@ pub(super) fn run(args: Args, job: &Job) -> Result<()> {
     let is_for_people = output.is_for_people();
     output.paper(|| review.page())?;
     if output.wants_data() {
-        let mut rows = output.rows(review.heading());
-        review.batches().try_for_each(|batch| rows.write(&batch?))?;
-        rows.finish()?;
+        output.batches(review.heading(), review.batches())?;
     }
     if is_for_people { output::print(review.page()) } else { Ok(()) }
 }

@@ -76,10 +76,8 @@ pub(super) fn run(args: Args, job: &Job) -> Result<()> {
         || args.skip_unreadable && !others.is_empty() && Class::read_skipping(&others, &assumed, job).is_ok();
     if !shards.is_empty() && !passes_over_shards() {
         if args.learning || args.moves {
-            return Err(Error::input(format!(
-                "--learning and --moves need saved or typed games, and {} is a tournament's file",
-                shown(&shards[0])
-            )));
+            let need = "--learning and --moves need saved or typed games";
+            return Err(Error::input(format!("{need}, and {} is a tournament's file", shown(&shards[0]))));
         }
         show_notes(files.notes());
         let skipped = others.iter().filter(|_| args.skip_unreadable);
@@ -89,7 +87,7 @@ pub(super) fn run(args: Args, job: &Job) -> Result<()> {
     }
 
     if games_file.is_some() {
-        return Err(nimlab::Error::input("--games-out merges a tournament's files; for these games use --out"));
+        return Err(Error::input("--games-out merges a tournament's files; for these games use --out"));
     }
     let files = files.each_once();
     show_notes(files.notes());

@@ -36,6 +36,17 @@ fn enter_accepts_the_defaults_and_last_finds_the_game() {
 }
 
 #[test]
+fn a_bad_answer_is_asked_again() {
+    let lab = Lab::new();
+    let said = lab.typing("play", "laskr\nlasker\nAnn\noptimul\nrandom\n3 -4\n99999999999\n2,5\n");
+    assert!(["`lasker`", "`optimal`", "negative", "10,000,000"].iter().all(|advice| said.contains(advice)), "{said}");
+    let game = lab.json("replay last");
+    assert_eq!([&game["variant"], &game["start"]], ["lasker", "2 5"]);
+    assert_eq!(game["players"], serde_json::json!(["Ann", "random"]));
+    assert_eq!(last_line(&lab.typing("play", "nim\n")), "No game was begun.");
+}
+
+#[test]
 fn undo_against_the_computer_goes_back_to_the_person() {
     let lab = Lab::new();
     let said =
@@ -203,10 +214,8 @@ fn a_long_game_of_many_piles_keeps_every_row() {
     assert_eq!(rows.len(), 1000);
     for (ply, row) in (1..).zip(&rows) {
         assert_eq!(row["ply"], ply.to_string());
-        assert!(
-            row["before"].starts_with(&format!("{} ", 1_000_001 - ply))
-                && row["after"].starts_with(&format!("{} ", 1_000_000 - ply))
-        );
+        assert!(row["before"].starts_with(&format!("{} ", 1_000_001 - ply)));
+        assert!(row["after"].starts_with(&format!("{} ", 1_000_000 - ply)));
     }
 }
 

@@ -6,9 +6,9 @@ use nimlab::record::{Player, SaveFile, SavedGame, Setup};
 use nimlab::store::shown;
 use nimlab::{Error, Job, Result};
 
-use super::console::{Console, open_console};
+use super::console::Console;
 use super::saving::{game_at, new_file};
-use super::session::Session;
+use super::session;
 use super::setup::{Wishes, set_up};
 use crate::cli::game_options::GameOptions;
 use crate::cli::numbers;
@@ -72,21 +72,21 @@ pub(in crate::cli) fn run(args: Args, job: &Job) -> Result<()> {
         text.as_deref().map(str::parse).transpose().map_err(|error: Error| error.at(flag))
     };
     let players = [who("--first", &args.first)?, who("--second", &args.second)?];
-    let mut console = open_console();
+    let mut console = Console::open();
     let table = match &args.resume {
         Some(path) => Some(resume(&args, &game_at(path)?, players, job)?),
-        None => begin(&args, players, console.as_mut(), job)?,
+        None => begin(&args, players, &mut console, job)?,
     };
     let Some((setup, file)) = table else { return console.say("No game was begun.") };
     let setup = args.seed.into_iter().fold(setup, Setup::seed);
     let setup = args.group.as_deref().into_iter().try_fold(setup, Setup::group).map_err(|error| error.at("--group"))?;
     args.programs.around(|programs| {
         let sitting = setup.programs(programs).begin(job)?;
-        Session::new(sitting, file, args.explain, console.as_mut(), job)?.run()
+        session::play(sitting, file, args.explain, console, job)
     })
 }
 
-fn begin(args: &Args, players: [Option<Player>; 2], console: &mut dyn Console, job: &Job) -> Result<Option<Table>> {
+fn begin(args: &Args, players: [Option<Player>; 2], console: &mut Console, job: &Job) -> Result<Option<Table>> {
     let start = (!args.piles.is_empty()).then(|| args.piles.join(" ").parse()).transpose();
     let wishes = Wishes {
         game: args.game.named_game()?,
@@ -107,10 +107,8 @@ fn resume(args: &Args, path: &Path, players: [Option<Player>; 2], job: &Job) -> 
     let asked = args.game.named_game()?.unwrap_or_else(|| args.game.under_convention(game.clone()));
     let asked = if asked.is_misere() { asked } else { asked.with_convention(game.convention()) };
     if (asked.name(), asked.convention(), asked.source()) != (game.name(), game.convention(), game.source()) {
-        return Err(Error::input(format!(
-            "{} is a game of {game}, not {asked}; leave the game's options out",
-            shown(path)
-        )));
+        let file = shown(path);
+        return Err(Error::input(format!("{file} is a game of {game}, not {asked}; leave the game's options out")));
     }
     for (seat, flag) in ["--first", "--second"].into_iter().enumerate().filter(|(seat, _)| players[*seat].is_none()) {
         saved.check_agent(seat).map_err(|error| error.at(shown(path)).advise(format!("use {flag}")))?;

@@ -3,7 +3,8 @@
 use console::{Style, measure_text_width};
 
 use super::console::Window;
-use nimlab::rules::{Game, Move, Pile, Position};
+use nimlab::record::Step;
+use nimlab::rules::{Game, Pile, Position};
 use nimlab::text::{counted, grouped};
 
 /// The lines that a turn needs besides its board.
@@ -14,14 +15,6 @@ const LONGEST_BAR: usize = 50;
 /// Blue and yellow, which colour-blind players can tell apart.
 pub(super) fn player_style(seat: usize) -> Style {
     [Style::new().cyan(), Style::new().yellow()][seat].clone().bold()
-}
-
-/// The move that led to a board.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct LastMove<'a> {
-    pub(super) seat: usize,
-    pub(super) before: &'a Position,
-    pub(super) chosen: &'a Move,
 }
 
 struct Row {
@@ -35,12 +28,12 @@ struct Row {
     remark: String,
 }
 
-pub(super) fn draw(game: &Game, position: &Position, last: Option<LastMove<'_>>, window: Window) -> String {
+pub(super) fn draw(game: &Game, position: &Position, last: Option<Step<'_>>, window: Window) -> String {
     let mut rows: Vec<Row> = position.piles().iter().enumerate().map(|(index, &pile)| row(game, index, pile)).collect();
     if let Some(last) = last {
         mark(&mut rows, last);
     }
-    let style = last.map_or_else(Style::new, |last| player_style(last.seat));
+    let style = last.map_or_else(Style::new, |last| player_style(last.seat()));
     let height = window.rows.saturating_sub(OTHER_LINES).max(3);
     let mut footer = Vec::new();
     if rows.len() > height {
@@ -59,12 +52,12 @@ fn row(game: &Game, index: usize, pile: Pile) -> Row {
     Row { number: index + 1, pile, gone: 0, moved: false, mark: String::new(), remark }
 }
 
-fn mark(rows: &mut [Row], last: LastMove<'_>) {
-    let was = |index: usize| last.before.piles().get(index).map(|was| was.size());
+fn mark(rows: &mut [Row], last: Step<'_>) {
+    let was = |index: usize| last.before().piles().get(index).map(|was| was.size());
     let gain = |&(index, pile): &(usize, Pile)| i128::from(pile.size()) - i128::from(was(index).unwrap_or(0));
-    let stay_on_the_table = last.chosen.changes().iter().map(gain).sum::<i128>() >= 0;
-    let is_split = last.chosen.changes().iter().any(|change| change.0 >= last.before.piles().len());
-    for &(index, pile) in last.chosen.changes() {
+    let stay_on_the_table = last.chosen().changes().iter().map(gain).sum::<i128>() >= 0;
+    let is_split = last.chosen().changes().iter().any(|change| change.0 >= last.before().piles().len());
+    for &(index, pile) in last.chosen().changes() {
         let (row, was) = (&mut rows[index], was(index));
         row.gone = was.unwrap_or(0).saturating_sub(pile.size());
         row.moved = stay_on_the_table;
@@ -84,12 +77,8 @@ fn widest(rows: &[Row], text: impl Fn(&Row) -> String) -> usize {
 
 /// A row a pile: counters in fives, closer together if need be, and bars for what cannot be counted.
 fn as_pictures(rows: &[Row], columns: usize, style: &Style) -> Option<Vec<String>> {
-    let notes = |row: &Row| {
-        [&row.remark, &row.mark]
-            .into_iter()
-            .filter(|note| !note.is_empty())
-            .fold(String::new(), |all, note| all + "  " + note)
-    };
+    let spaced = |note: &str| if note.is_empty() { String::new() } else { format!("  {note}") };
+    let notes = |row: &Row| spaced(&row.remark) + &spaced(&row.mark);
     let (number_width, size_width) =
         (widest(rows, |row| row.number.to_string()), widest(rows, |row| grouped(row.pile.size())));
     let label =
@@ -108,7 +97,7 @@ fn as_pictures(rows: &[Row], columns: usize, style: &Style) -> Option<Vec<String
                 (kept, "░".repeat(cells(row.gone).max(usize::from(row.gone > 0))))
             }
         };
-        let remark = if row.remark.is_empty() { String::new() } else { format!("  {}", row.remark) };
+        let remark = spaced(&row.remark);
         match row.mark.as_str() {
             "" => format!("{}{kept}{remark}", label(row)),
             mark => format!("{}{kept}{}{remark}  {}", label(row), style.apply_to(gone), style.apply_to(mark)),
@@ -151,17 +140,21 @@ fn as_grid(rows: &[Row], columns: usize, height: usize, style: &Style) -> Vec<St
 #[cfg(test)]
 mod tests {
     use super::*;
-    use nimlab::Rng;
+    use nimlab::notation::Assumed;
+    use nimlab::record::Scoresheet;
+    use nimlab::{Job, Rng};
 
-    fn board(game: &str, before: &str, after: &str) -> String {
-        let (game, before): (Game, Position) = (game.parse().unwrap(), before.parse().unwrap());
-        let chosen = game.move_to(&before, &after.parse().unwrap()).unwrap();
-        let last = LastMove { seat: 0, before: &before, chosen: &chosen };
-        console::strip_ansi_codes(&draw(&game, &before.after(&chosen), Some(last), Window::PLAIN)).into_owned()
+    /// The board after a typed game of one move.
+    fn board(typed: &str, window: Window) -> String {
+        let sheet = Scoresheet::from_bytes(typed.as_bytes(), &Assumed::default(), &Job::new()).unwrap();
+        let (record, mut drawn) = (sheet.into_record(None).unwrap(), String::new());
+        record.visit_steps(|step| drawn = draw(record.game(), step.after(), Some(step), window));
+        console::strip_ansi_codes(&drawn).into_owned()
     }
 
     #[test]
     fn the_last_move_reads_without_colour() {
+        let board = |game, before, after| board(&format!("game: {game}\n{before}\n{after}"), Window::PLAIN);
         assert_eq!(board("nim", "3 7", "3 4"), "  pile 1: 3  ● ● ●\n  pile 2: 4  ● ● ● ● ×  × ×  ← -3\n");
         assert_eq!(board("lasker", "3", "1 2"), "  pile 1: 1  ● ○ ○  ← split\n  pile 2: 2  ● ●  ← new\n");
         assert_eq!(board("zero-move", "1", "1"), "  pile 1: 1  ●  (pass spent)  ← pass\n");
@@ -169,30 +162,18 @@ mod tests {
 
     #[test]
     fn a_board_fits_any_window() {
-        let (game, mut rng): (Game, _) = ("lasker".parse().unwrap(), Rng::new(4));
+        let mut rng = Rng::new(4);
         for _ in 0..500 {
             let (piles, largest) = ([3, 50, 900][rng.below(3) as usize], [2, 40, 10_000_000][rng.below(3) as usize]);
             let before = Position::new((0..piles).map(|index| rng.below(largest) + u64::from(index == 0)));
-            let pile = before
-                .sizes()
-                .enumerate()
-                .skip(rng.below(piles) as usize)
-                .find(|pile| pile.1 > 0)
-                .map_or(0, |pile| pile.0);
-            let chosen = nimlab::notation::read_move(&game, &before, &format!("{} 1", pile + 1)).unwrap();
+            let mut later = before.sizes().zip(1..).skip(rng.below(piles) as usize);
+            let pile = later.find(|pile| pile.0 > 0).map_or(1, |pile| pile.1);
             let window =
                 Window { columns: 30 + rng.below(90) as usize, rows: 10 + rng.below(50) as usize, wraps: true };
-            let drawn = draw(
-                &game,
-                &before.after(&chosen),
-                Some(LastMove { seat: 1, before: &before, chosen: &chosen }),
-                window,
-            );
+            let drawn = board(&format!("game: lasker\n{before}\ntake 1 from {pile}"), window);
             let fits = drawn.lines().all(|line| measure_text_width(line) <= window.columns);
-            assert!(
-                fits && drawn.lines().count() <= window.rows - OTHER_LINES && drawn.contains('←'),
-                "{window:?}\n{drawn}"
-            );
+            let is_low = drawn.lines().count() <= window.rows - OTHER_LINES;
+            assert!(fits && is_low && drawn.contains('←'), "{window:?}\n{drawn}");
         }
     }
 }

@@ -25,9 +25,8 @@ pub(crate) fn game_at(path: &Path) -> Result<PathBuf> {
         let noted = store::read(&data.join(LAST_PLAYED), 1 << 16).ok().and_then(|bytes| String::from_utf8(bytes).ok());
         noted.map(PathBuf::from).filter(|path| path.is_file()).or_else(|| {
             let games = fs::read_dir(data.join("games")).ok()?.flatten().map(|entry| entry.path());
-            games
-                .filter(|path| path.extension().is_some_and(|end| end == "json"))
-                .max_by_key(|path| fs::metadata(path).and_then(|found| found.modified()).ok())
+            let saved = games.filter(|path| path.extension().is_some_and(|end| end == "json"));
+            saved.max_by_key(|path| fs::metadata(path).and_then(|found| found.modified()).ok())
         })
     });
     latest.ok_or_else(|| Error::input("there is no `last` game yet; `nimlab play` saves each one"))

@@ -9,53 +9,39 @@ use nimlab::store::shown;
 use nimlab::text::{closest, listed, printable, quoted, shortened};
 use nimlab::{ErrorKind, Job, Result};
 
-use super::board::{self, LastMove, player_style};
+use super::board::{self, player_style};
 use super::console::{Console, Window};
 use super::help;
 use super::saving::note_as_last;
+use crate::cli::output::print;
 
 /// Each save writes the whole game. Past this many moves, those that come faster than they can be
 /// saved are saved together.
 const SHORT_GAME: usize = 200;
 
-pub(super) struct Session<'a> {
+struct Session<'a> {
     sitting: Sitting,
     file: SaveFile,
     explains: bool,
-    console: &'a mut dyn Console,
+    console: Console,
     job: &'a Job,
     unsaid: String,
     unsaved: bool,
     next_save: Instant,
 }
 
-impl<'a> Session<'a> {
-    /// Saves the game as it stands.
-    pub(super) fn new(
-        sitting: Sitting,
-        mut file: SaveFile,
-        explains: bool,
-        console: &'a mut dyn Console,
-        job: &'a Job,
-    ) -> Result<Self> {
-        if !sitting.is_over() || !file.path().exists() {
-            file.save(sitting.saved())?;
-        }
-        note_as_last(&file);
-        Ok(Self {
-            sitting,
-            file,
-            explains,
-            console,
-            job,
-            unsaid: String::new(),
-            unsaved: false,
-            next_save: Instant::now(),
-        })
+/// Saves the game as it stands, and plays until it ends or the person leaves.
+pub(super) fn play(sitting: Sitting, mut file: SaveFile, explains: bool, console: Console, job: &Job) -> Result<()> {
+    if !sitting.is_over() || !file.path().exists() {
+        file.save(sitting.saved())?;
     }
+    note_as_last(&file);
+    let next_save = Instant::now();
+    Session { sitting, file, explains, console, job, unsaid: String::new(), unsaved: false, next_save }.run()
+}
 
-    /// Plays until the game ends or the person leaves.
-    pub(super) fn run(mut self) -> Result<()> {
+impl Session<'_> {
+    fn run(mut self) -> Result<()> {
         self.introduce();
         let outcome = self.take_turns();
         if !self.sitting.is_over() {
@@ -88,14 +74,11 @@ impl<'a> Session<'a> {
             self.next_save = Instant::now() + Duration::min(4 * began.elapsed(), Duration::from_secs(30));
             if self.file.path() != path {
                 note_as_last(&self.file);
-                self.say(&format!(
-                    "Something else changed {}. Now saving to {}",
-                    shown(&path),
-                    shown(self.file.path())
-                ));
+                let (old, new) = (shown(&path), shown(self.file.path()));
+                self.say(&format!("Something else changed {old}. Now saving to {new}"));
             }
         }
-        self.console.write(&std::mem::take(&mut self.unsaid))
+        print(std::mem::take(&mut self.unsaid))
     }
 
     fn introduce(&mut self) {
@@ -113,10 +96,8 @@ impl<'a> Session<'a> {
             moves => lines.push(format!("Going on after move {moves}.")),
         }
         if !(0..2).all(|seat| self.sitting.is_agent(seat)) {
-            let example = self.example();
-            lines.extend(
-                example.map(|words| format!("Type a move such as `{words}`, or {}.", listed(help::commands(), "or"))),
-            );
+            let commands = listed(help::commands(), "or");
+            lines.extend(self.example().map(|words| format!("Type a move such as `{words}`, or {commands}.")));
         }
         self.say(&(lines.join("\n") + "\n"));
         self.show_board(self.console.window());
@@ -126,10 +107,8 @@ impl<'a> Session<'a> {
         let record = self.record();
         let review = self.sitting.review().sentences().join("\n");
         let outcome = player_style(record.ending().winner().unwrap_or(0)).apply_to(record.outcome());
-        self.say(&format!(
-            "{}\n{review}\nTo draw the game: nimlab replay last --plot game.png\n",
-            style("Review").bold()
-        ));
+        let title = style("Review").bold();
+        self.say(&format!("{title}\n{review}\nTo draw the game: nimlab replay last --plot game.png\n"));
         self.unsaid += &format!("{outcome}\n");
     }
 
@@ -139,12 +118,7 @@ impl<'a> Session<'a> {
 
     /// The board as it stands, with the last move marked.
     fn show_board(&mut self, window: Window) {
-        let record = self.sitting.record();
-        let last = self.sitting.last_step().map(|step| LastMove {
-            seat: step.seat(),
-            before: step.before(),
-            chosen: step.chosen(),
-        });
+        let (record, last) = (self.sitting.record(), self.sitting.last_step());
         self.unsaid += &(board::draw(record.game(), record.position(), last, window) + "\n");
     }
 
@@ -176,7 +150,7 @@ impl<'a> Session<'a> {
     }
 
     fn next_line(&mut self) -> Result<Option<String>> {
-        let prompt = format!("{}> ", shortened(&self.record().players()[self.record().seat_to_move()], 30));
+        let prompt = format!("{}> ", shortened(self.record().name(self.record().seat_to_move()), 30));
         if let Some((echo, line)) = self.console.take_waiting(&prompt)? {
             self.unsaid += &echo;
             return Ok(Some(line));
@@ -225,12 +199,8 @@ impl<'a> Session<'a> {
 
     fn show_move(&mut self, why: Option<String>) {
         let Some(step) = self.sitting.last_step() else { return };
-        self.say(&format!(
-            "Move {}, {}: {}",
-            step.ply(),
-            self.name(step.seat()),
-            step.chosen().in_words(step.before())
-        ));
+        let words = step.chosen().in_words(step.before());
+        self.say(&format!("Move {}, {}: {words}", step.ply(), self.name(step.seat())));
         why.inspect(|why| self.say(&format!("Why: {why}")));
         self.unsaved = true;
         self.show_board(self.console.window());
@@ -239,11 +209,8 @@ impl<'a> Session<'a> {
     fn undo(&mut self) {
         let Some(gone) = self.sitting.undo() else { return self.say("There is no move of yours to take back.") };
         self.unsaved = true;
-        self.say(&format!(
-            "Took back move{} {}.",
-            if gone.start() < gone.end() { "s" } else { "" },
-            listed(gone, "and")
-        ));
+        let noun = if gone.start() < gone.end() { "moves" } else { "move" };
+        self.say(&format!("Took back {noun} {}.", listed(gone, "and")));
         self.show_board(self.console.window());
     }
 }

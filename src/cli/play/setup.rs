@@ -21,7 +21,7 @@ pub(super) struct Wishes {
 }
 
 /// A game before its first move, and its players. None where the person leaves before that.
-pub(super) fn set_up(wishes: Wishes, console: &mut dyn Console, job: &Job) -> Result<Option<Setup>> {
+pub(super) fn set_up(wishes: Wishes, console: &mut Console, job: &Job) -> Result<Option<Setup>> {
     let mut questions = Questions { console, asks: wishes.start.is_none() };
     if questions.asks {
         questions.console.say("A new game. Press Enter to accept what is in [brackets].")?;
@@ -34,12 +34,9 @@ pub(super) fn set_up(wishes: Wishes, console: &mut dyn Console, job: &Job) -> Re
     };
     let Some(game) = questions.unless(wishes.game, Some(choices), "Game", "nim", read_game)? else { return Ok(None) };
 
-    let agents = LISTED_AGENTS
-        .iter()
-        .map(|agent| agent.0)
-        .filter(|name| !name.parse::<AgentSpec>().is_ok_and(|agent| agent.is_outside_program()));
-    let mut choices =
-        Some(format!("Players: human, a person's name, or a computer: {}.", agents.collect::<Vec<_>>().join(", ")));
+    let is_built_in = |name: &&str| !name.parse::<AgentSpec>().is_ok_and(|agent| agent.is_outside_program());
+    let agents: Vec<&str> = LISTED_AGENTS.iter().map(|agent| agent.0).filter(is_built_in).collect();
+    let mut choices = Some(format!("Players: human, a person's name, or a computer: {}.", agents.join(", ")));
     let mut ask_who = |seat: usize| {
         let wish = wishes.players[seat].clone();
         let (choices, question) = (choices.take_if(|_| wish.is_none()), format!("Who moves {}", SEATS[seat]));
@@ -71,7 +68,7 @@ fn read_who(answer: &str) -> Result<Player> {
 }
 
 struct Questions<'a> {
-    console: &'a mut dyn Console,
+    console: &'a mut Console,
     asks: bool,
 }
 
@@ -88,8 +85,7 @@ impl Questions<'_> {
         if known.is_some() || !self.asks {
             return known.map_or_else(|| read(usual), Ok).map(Some);
         }
-        let offer = |console: &mut dyn Console| choices.map_or(Ok(()), |choices| console.say(choices));
-        offer(self.console)?;
+        choices.map_or(Ok(()), |choices| self.console.say(choices))?;
         loop {
             let Some(answer) = self.console.ask(&format!("{question} [{usual}]: "))? else { return Ok(None) };
             let outcome = match answer.trim() {
@@ -105,34 +101,5 @@ impl Questions<'_> {
                 outcome => return outcome.map(Some),
             }
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use nimlab::record::Record;
-
-    use super::super::console::Plain;
-    use super::*;
-
-    fn answering(typed: &str) -> (Option<Record>, String) {
-        let (mut console, job) = (Plain::new(typed.as_bytes(), Vec::new()), Job::new());
-        let wishes = Wishes { game: None, misere: false, players: [None, None], start: None };
-        let record =
-            set_up(wishes, &mut console, &job).unwrap().map(|setup| setup.begin(&job).unwrap().record().clone());
-        (record, String::from_utf8(console.writer).unwrap())
-    }
-
-    #[test]
-    fn a_bad_answer_is_asked_again() {
-        let (record, said) = answering("laskr\nlasker\nAnn\noptimul\nrandom\n3 -4\n99999999999\n2,5\n");
-        let record = record.unwrap();
-        assert_eq!((record.game().name(), record.start().to_string()), ("lasker", "2 5".into()));
-        assert_eq!(record.players(), &["Ann", "random"]);
-        assert!(
-            ["`lasker`", "`optimal`", "negative", "10,000,000"].iter().all(|advice| said.contains(advice)),
-            "{said}"
-        );
-        assert!(answering("nim\n").0.is_none());
     }
 }
