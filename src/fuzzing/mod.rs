@@ -4,6 +4,8 @@
 #[cfg(test)]
 mod tests;
 
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
 use std::sync::LazyLock;
 
 use crate::agents::{AgentSpec, read_reply};
@@ -29,8 +31,8 @@ pub const PARSERS: [Parser; 9] = [
         seeds: &[b"lasker", b"0.137", b"4.3F[17]", b"subtract:1,3-6", b"allbut:2 7", b"subtract:primes", b"moore:2"],
         check: game_name,
     },
-    Parser { name: "agent", seeds: &[b"noisy:0.25", b"mcts:1e3", b"exec:run 'a b'"], check: agent_name },
-    Parser { name: "position", seeds: &[b"3 4 5", b"5:1,10^18, 1_000 2e3"], check: position },
+    Parser { name: "agent", seeds: &[b"noisy:0.25", b"mcts:1e3", b"exec:run 'a b'"], check: reads_back::<AgentSpec> },
+    Parser { name: "position", seeds: &[b"3 4 5", b"5:1,10^18, 1_000 2e3"], check: reads_back::<Position> },
     Parser {
         name: "move",
         seeds: &[
@@ -76,7 +78,7 @@ pub const PARSERS: [Parser; 9] = [
 const SAVED_GAME: &[u8] = include_bytes!("../../tests/samples/game-v1.json");
 const CHECKPOINT: &[u8] = include_bytes!("../../tests/samples/table-v1.checkpoint");
 
-fn parsed<T: std::str::FromStr>(bytes: &[u8]) -> Option<T> {
+fn parsed<T: FromStr>(bytes: &[u8]) -> Option<T> {
     String::from_utf8_lossy(bytes).parse().ok()
 }
 
@@ -109,16 +111,8 @@ fn game_name(bytes: &[u8]) -> bool {
     true
 }
 
-fn agent_name(bytes: &[u8]) -> bool {
-    parsed::<AgentSpec>(bytes)
-        .inspect(|spec| assert_eq!(parsed(spec.to_string().as_bytes()).as_ref(), Some(spec)))
-        .is_some()
-}
-
-fn position(bytes: &[u8]) -> bool {
-    parsed::<Position>(bytes)
-        .inspect(|read| assert_eq!(parsed(read.to_string().as_bytes()).as_ref(), Some(read)))
-        .is_some()
+fn reads_back<T: FromStr + Display + Debug + PartialEq>(bytes: &[u8]) -> bool {
+    parsed::<T>(bytes).inspect(|read| assert_eq!(parsed(read.to_string().as_bytes()).as_ref(), Some(read))).is_some()
 }
 
 fn typed_move(bytes: &[u8]) -> bool {

@@ -157,12 +157,8 @@ impl PileOrder {
 
 /// A size that `before` has more often than `written`.
 fn vanished_size(before: &Position, written: &Position) -> Option<u64> {
-    let mut kept: Vec<u64> = written.sizes().collect();
-    let mut old: Vec<u64> = before.sizes().filter(|&size| size > 0).collect();
-    kept.sort_unstable();
-    old.sort_unstable();
-    let mut kept = kept.into_iter().peekable();
-    old.into_iter().find(|size| {
+    let mut kept = written.sorted_sizes().into_iter().peekable();
+    before.sorted_sizes().into_iter().find(|size| {
         while kept.next_if(|other| other < size).is_some() {}
         kept.next_if_eq(size).is_none()
     })
@@ -193,6 +189,13 @@ fn with_piles_put_back(game: &Game, before: &Position, written: &Position) -> Op
 }
 
 impl Position {
+    /// The sizes of the piles that are not empty, smallest first.
+    pub(crate) fn sorted_sizes(&self) -> Vec<u64> {
+        let mut sizes: Vec<u64> = self.sizes().filter(|&size| size > 0).collect();
+        sizes.sort_unstable();
+        sizes
+    }
+
     /// The position for a sentence: past a few dozen piles it ends with an ellipsis.
     pub fn abridged(&self) -> String {
         shortened(&self.piles().iter().copied().take(61).collect::<Self>().to_string(), 120)
@@ -267,12 +270,7 @@ mod tests {
                 while let Some(chosen) = game.random_move(&played, &mut rng) {
                     played.apply(&chosen);
                     read.apply(&order.read_step(game, &read, &live(&played)).unwrap());
-                    let sorted = |position: &Position| {
-                        let mut sizes: Vec<u64> = Position::sizes(&live(position)).collect();
-                        sizes.sort_unstable();
-                        sizes
-                    };
-                    assert_eq!(sorted(&read), sorted(&played), "{game}");
+                    assert_eq!(read.sorted_sizes(), played.sorted_sizes(), "{game}");
                 }
             }
         }

@@ -109,14 +109,9 @@ impl Reader<'_> {
                 let count = self.count(from, count)?;
                 let mut changes = [(from, Pile::new(self.size(from) - count)), (to, Pile::new(self.size(to) + count))];
                 changes.sort_unstable();
-                self.game.legal_move(self.position, &Move::changing(changes)).filter(|_| from != to).ok_or_else(|| {
-                    Error::input(format!(
-                        "{} cannot go from pile {} to pile {}",
-                        counted(count, "counter"),
-                        from + 1,
-                        to + 1
-                    ))
-                })
+                let legal = self.game.legal_move(self.position, &Move::changing(changes)).filter(|_| from != to);
+                let (count, from, to) = (counted(count, "counter"), from + 1, to + 1);
+                legal.ok_or_else(|| Error::input(format!("{count} cannot go from pile {from} to pile {to}")))
             }
             [Word("change"), ref clauses @ ..] if !clauses.is_empty() => {
                 let change = |clause: &[Token<'_>]| match *clause {
@@ -143,12 +138,10 @@ impl Reader<'_> {
             [Word("take"), ref clauses @ ..] | ref clauses @ [Number(_), Word("from"), ..] => {
                 self.taking(self.clauses(clauses).ok_or_else(unread)??)
             }
-            _ => match numbers(tokens).filter(|pairs| !pairs.is_empty() && pairs.len() % 2 == 0) {
-                Some(pairs) => {
-                    self.taking(pairs.chunks(2).map(|pair| Ok((self.pile(pair[0])?, pair[1]))).collect::<Result<_>>()?)
-                }
-                None => Err(unread()),
-            },
+            _ => {
+                let pairs = numbers(tokens).filter(|all| !all.is_empty() && all.len() % 2 == 0).ok_or_else(unread)?;
+                self.taking(pairs.chunks(2).map(|pair| Ok((self.pile(pair[0])?, pair[1]))).collect::<Result<_>>()?)
+            }
         }
     }
 
@@ -195,12 +188,11 @@ impl Reader<'_> {
     fn only_pile(&self, wording: &str) -> Result<usize> {
         let mut live =
             (usize::from(self.moves_down())..self.position.piles().len()).filter(|&index| self.size(index) > 0);
-        match (live.next().unwrap_or(0), live.next()) {
-            (only, None) => Ok(only),
-            (first, _) => {
-                Err(Error::input(format!("name the pile, as in {}", quoted(&format!("{wording} {}", first + 1)))))
-            }
+        let first = live.next().unwrap_or(0);
+        if live.next().is_some() {
+            return Err(Error::input(format!("name the pile, as in {}", quoted(&format!("{wording} {}", first + 1)))));
         }
+        Ok(first)
     }
 
     /// How many counters `text` takes from a pile that has them.
@@ -224,14 +216,10 @@ impl Reader<'_> {
         refuse_twice(&takes)?;
         match takes[..] {
             [(0, _)] if self.moves_down() => Err(Error::input("counters on the floor stay there")),
-            [(step, count)] if self.moves_down() => {
-                Ok(Staircase::lowering(self.position, step, self.count(step, count)?))
-            }
+            [(at, text)] if self.moves_down() => Ok(Staircase::lowering(self.position, at, self.count(at, text)?)),
             _ => {
-                let left = |&(index, count): &(usize, &str)| {
-                    Ok((index, Pile::new(self.size(index) - self.count(index, count)?)))
-                };
-                Ok(Move::changing(takes.iter().map(left).collect::<Result<Vec<_>>>()?))
+                let left = |(index, text)| Ok((index, Pile::new(self.size(index) - self.count(index, text)?)));
+                Ok(Move::changing(takes.into_iter().map(left).collect::<Result<Vec<_>>>()?))
             }
         }
     }

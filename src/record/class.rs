@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use jiff::Timestamp;
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 
 use super::player::normalised;
 use super::tries::Described;
-use super::{Chances, Ending, Reading, Review, Standings};
+use super::{Chances, Reading, Review, Standings};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::notation::Assumed;
@@ -88,8 +88,18 @@ impl Class {
         Self::new(games, Vec::new(), Vec::new())
     }
 
-    pub(super) fn new(games: Vec<Played>, notes: Vec<String>, unreadable: Vec<Error>) -> Self {
-        Self { games, notes, unreadable }.with_likenesses_noted()
+    pub(super) fn new(games: Vec<Played>, mut notes: Vec<String>, unreadable: Vec<Error>) -> Self {
+        // Names that differ only in case are two players, as they may well be; but more often it is a slip.
+        let mut spellings: HashMap<String, Vec<&String>> = HashMap::new();
+        for name in games.iter().flat_map(|game| &game.players) {
+            let known = spellings.entry(name.to_lowercase()).or_default();
+            if !known.contains(&name) {
+                let pair = known.first().map(|first| format!("{} and {}", quoted(first), quoted(name)));
+                notes.extend(pair.map(|pair| format!("{pair} differ only in case, and count as two players")));
+                known.push(name);
+            }
+        }
+        Self { games, notes, unreadable }
     }
 
     /// Reads and judges every game in these files. Where any cannot be read, the error names them all.
@@ -102,22 +112,6 @@ impl Class {
     /// Like [`read`](Self::read), but goes on without the [unreadable](Self::unreadable) files, so long as one is left.
     pub fn read_skipping(files: &[impl AsRef<Path> + Sync], assumed: &Assumed, job: &Job) -> Result<Self> {
         Reading::new().skip_unreadable(true).read(files, assumed, job)
-    }
-
-    /// Names that differ only in case are two players, as they may well be; but more often it is a slip.
-    fn with_likenesses_noted(mut self) -> Self {
-        let mut spellings: HashMap<String, Vec<&str>> = HashMap::new();
-        for name in self.games.iter().flat_map(|game| &game.players) {
-            let known = spellings.entry(name.to_lowercase()).or_default();
-            if !known.contains(&name.as_str()) {
-                let differ = |first: &&str| {
-                    format!("{} and {} differ only in case, and count as two players", quoted(first), quoted(name))
-                };
-                self.notes.extend(known.first().map(differ));
-                known.push(name);
-            }
-        }
-        self
     }
 
     /// What was skipped or assumed, copies of a game, and names that may be one player's.
@@ -174,7 +168,7 @@ impl Class {
         let winner = |game: &Played| match game.name(game.winner) {
             Some(name) if game.ending == "forfeit" => format!("{name} (forfeit)"),
             Some(name) => name.into(),
-            None => format!("({})", Ending::Unfinished.name()),
+            None => format!("({})", game.ending),
         };
         let title = |game: &Played| {
             shortened(&game.variant, 24) + if game.convention == "misere" { ", misère" } else { ", normal" }
@@ -212,9 +206,6 @@ impl FromIterator<Review> for Class {
 
 impl Serialize for Class {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut document = serializer.serialize_map(Some(2))?;
-        document.serialize_entry("standings", &self.standings().table())?;
-        document.serialize_entry("games", &self.table())?;
-        document.end()
+        serializer.collect_map([("standings", self.standings().table()), ("games", self.table())])
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Limit, Result};
 use crate::store::shown;
-use crate::text::{grouped, listed};
+use crate::text::listed;
 
 const MOST_FILES: usize = 100_000;
 const ENDINGS: [&str; 7] = ["json", "txt", "csv", "tsv", "parquet", "xlsx", "ods"];
@@ -30,11 +30,8 @@ impl GameFiles {
                 found.paths.push(path.into())
             }
             if found.paths.len() == known {
-                let endings = listed(ENDINGS.map(|ending| format!(".{ending}")), "or");
-                return Err(Error::input(format!(
-                    "the folder {} holds no games: no name ends in {endings}",
-                    shown(path)
-                )));
+                let (folder, endings) = (shown(path), listed(ENDINGS.map(|ending| format!(".{ending}")), "or"));
+                return Err(Error::input(format!("the folder {folder} holds no games: no name ends in {endings}")));
             }
         }
         Ok(found)
@@ -66,11 +63,8 @@ impl GameFiles {
         let mut paths: Vec<PathBuf> =
             entries.map_err(|error| Error::input(format!("cannot read {}: {error}", shown(folder))))?;
         // Excel keeps `~$name.xlsx` beside a workbook that is open.
-        paths.retain(|path| {
-            ![".", "~$"]
-                .iter()
-                .any(|mark| path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(mark.as_bytes()))
-        });
+        let is_hidden = |name: &[u8]| name.starts_with(b".") || name.starts_with(b"~$");
+        paths.retain(|path| !is_hidden(path.file_name().unwrap_or_default().as_encoded_bytes()));
         paths.sort();
         for path in paths {
             let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
@@ -82,8 +76,7 @@ impl GameFiles {
                 self.notes.push(format!("skipped {}; name it if it is a game", shown(&path)));
             }
             if self.paths.len() > MOST_FILES {
-                let most = MOST_FILES as u64;
-                return Err(Error::over(Limit::Input, most, format!("a report reads at most {} files", grouped(most))));
+                return Err(Error::past(Limit::Input, MOST_FILES, "a report reads at most {} files"));
             }
         }
         Ok(())

@@ -29,10 +29,8 @@ impl Hint {
             None if solver.is_won(position) => "A winning move exists, but nimlab cannot find it.".into(),
             None => "There is no winning move: only a mistake by your opponent can save you.".into(),
         };
-        Self {
-            text: format!("{advice}\n{}{}", solver.reason(position), arithmetic(solver, position, winning.as_ref())),
-            winning,
-        }
+        let text = format!("{advice}\n{}{}", solver.reason(position), arithmetic(solver, position, winning.as_ref()));
+        Self { winning, text }
     }
 
     /// A move that keeps the win, if one is known.
@@ -53,13 +51,10 @@ pub(super) fn arithmetic(solver: &Solver, position: &Position, chosen: Option<&M
     let next = chosen.map(|chosen| position.after(chosen));
     let after = next.as_ref().and_then(|next| Some((next, solver.pile_values(next)?)));
     let mut pairs: Vec<String> = Vec::new();
-    for (position, values) in
-        [(position, &values)].into_iter().chain(after.iter().map(|(next, values)| (*next, values)))
-    {
-        for (pile, value) in position.piles().iter().zip(values).filter(|(pile, _)| pile.size > 0) {
-            if pairs.len() <= MOST_TERMS {
-                pairs.extend(Some(format!("G({pile}) = {value}")).filter(|pair| !pairs.contains(pair)));
-            }
+    let later = after.iter().flat_map(|(next, values)| next.piles().iter().zip(values));
+    for (pile, value) in position.piles().iter().zip(&values).chain(later).filter(|(pile, _)| pile.size > 0) {
+        if pairs.len() <= MOST_TERMS {
+            pairs.extend(Some(format!("G({pile}) = {value}")).filter(|pair| !pairs.contains(pair)));
         }
     }
     pairs.iter_mut().skip(MOST_TERMS).for_each(|more| *more = "…".into());
@@ -91,11 +86,11 @@ fn xor_sum(values: &[u64]) -> Option<String> {
 mod tests {
     use super::*;
     use crate::Job;
-    use crate::record::samples::through;
+    use crate::record::Setup;
 
     fn hint_for(game: &str, start: &str) -> String {
-        let record = through(game, &[start]);
-        Hint::at(record.solver(&Job::new()).unwrap().as_ref(), record.start()).to_string()
+        let setup = Setup::new(game.parse().unwrap(), start.parse().unwrap());
+        setup.begin(&Job::new()).unwrap().hint().to_string()
     }
 
     #[test]
@@ -108,10 +103,8 @@ mod tests {
     fn a_hint_gives_the_move_and_its_arithmetic() {
         let said = hint_for("nim", "3 4 5");
         assert!(said.starts_with("Hint: take 2 from pile 1, leaving 1 4 5."), "{said}");
-        assert!(
-            said.contains("3 XOR 4 XOR 5 = 2") && said.ends_with("1 XOR 4 XOR 5 = 0  (binary 001 100 101 → 000)"),
-            "{said}"
-        );
+        assert!(said.contains("3 XOR 4 XOR 5 = 2"), "{said}");
+        assert!(said.ends_with("1 XOR 4 XOR 5 = 0  (binary 001 100 101 → 000)"), "{said}");
     }
 
     #[test]

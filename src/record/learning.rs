@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 
 use super::class::Played;
 use super::tries::Try;
@@ -238,8 +238,6 @@ fn learners<'a>(kind: &str, all: impl Iterator<Item = &'a Learner> + Clone) -> T
 
 impl Serialize for Learning {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut document = serializer.serialize_map(Some(1))?;
-        document.serialize_entry("learning", &self.table())?;
-        document.end()
+        serializer.collect_map([("learning", self.table())])
     }
 }

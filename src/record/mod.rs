@@ -65,7 +65,7 @@ pub use usual_start::usual_start;
 
 use crate::error::{Error, Limit, Result};
 use crate::rules::{Game, LONGEST_GAME, Move, Position};
-use crate::text::{grouped, printable, shortened};
+use crate::text::{printable, shortened};
 
 /// Room for a person's name, or for the command of an outside program.
 const LONGEST_NAME: usize = 1_000;
@@ -163,15 +163,8 @@ impl Record {
     /// The names are made safe to print, since they may come from anyone's file.
     pub(crate) fn new(game: Game, start: Position, players: [String; 2]) -> Self {
         let players = players.map(|name| shortened(&name, LONGEST_NAME));
-        Self {
-            game,
-            position: start.clone(),
-            start,
-            players,
-            moves: Vec::new(),
-            forfeit: None,
-            conduct: Default::default(),
-        }
+        let (position, conduct) = (start.clone(), conduct::Conduct::default());
+        Self { game, start, players, moves: Vec::new(), position, forfeit: None, conduct }
     }
 
     /// The rules.
@@ -222,11 +215,7 @@ impl Record {
     /// Like [`push`](Self::push), but refuses to outgrow what a record can hold.
     pub(crate) fn push_within_limits(&mut self, chosen: Move) -> Result<()> {
         if self.moves.len() as u64 >= LONGEST_GAME {
-            return Err(Error::over(
-                Limit::Moves,
-                LONGEST_GAME,
-                format!("a game has at most {} moves", grouped(LONGEST_GAME)),
-            ));
+            return Err(Error::past(Limit::Moves, LONGEST_GAME, "a game has at most {} moves"));
         }
         if chosen.changes().last().is_some_and(|change| change.0 >= self.position.piles().len()) {
             self.position.after(&chosen).check_size()?;

@@ -105,28 +105,20 @@ fn each_once(handed: Vec<Handed>, notes: &mut Vec<String>) -> Vec<Played> {
         .sort_by_key(|&index| std::cmp::Reverse((handed[index].played.moves, handed[index].played.winner.is_some())));
     let (mut alike, mut is_copy) = (HashMap::<_, Vec<&Handed>>::new(), vec![false; handed.len()]);
     for index in longest_first {
-        let game @ Handed { played, seed, digests } = &handed[index];
+        let game @ Handed { played: played @ Played { file, .. }, seed, digests } = &handed[index];
         let kept = alike.entry((&played.players, &played.title, &played.start)).or_default();
         let is_end_of = |other: &Handed| other.digests.last() == digests.last() && other.played.ending == played.ending;
         let is_part_of = |other: &Handed| played.winner.is_none() && other.digests.get(played.moves) == digests.last();
+        let is_original = |other: &Handed| other.seed == *seed && (is_end_of(other) || is_part_of(other));
+        let is_twin = |other: &Handed| seed.and(other.seed).is_none() && other.played.file != *file && is_end_of(other);
         let recent = || kept.iter().rev().take(1_000);
-        if let Some(original) =
-            recent().find(|other| seed.is_some() && other.seed == *seed && (is_end_of(other) || is_part_of(other)))
-        {
-            notes.push(format!(
-                "{} is the same saved game as {}, and is counted once",
-                played.file, original.played.file
-            ));
+        if let Some(original) = recent().find(|other| seed.is_some() && is_original(other)) {
+            notes.push(format!("{file} is the same saved game as {}, and is counted once", original.played.file));
             is_copy[index] = true;
             continue;
         }
-        if let Some(twin) = recent()
-            .find(|other| seed.and(other.seed).is_none() && other.played.file != played.file && is_end_of(other))
-        {
-            notes.push(format!(
-                "{} has the same players and moves as {}; both are counted",
-                played.file, twin.played.file
-            ));
+        if let Some(twin) = recent().find(|other| is_twin(other)) {
+            notes.push(format!("{file} has the same players and moves as {}; both are counted", twin.played.file));
         }
         kept.push(game);
     }

@@ -19,14 +19,9 @@ pub struct Review {
 impl Record {
     /// Judges every move. Where the game is too large to solve, the verdicts are unknown.
     pub fn review(&self, job: &Job) -> Result<Review> {
-        Ok(Review::of(self, self.solver(job)?.as_ref()))
-    }
-
-    /// The solver for all play from this start. None where the game is too large to solve.
-    pub(super) fn solver(&self, job: &Job) -> Result<Option<Solver>> {
         match Solver::prepare(&self.game, Reach::PlayFrom(std::slice::from_ref(&self.start)), job) {
-            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
-            prepared => prepared.map(Some),
+            Err(error) if error.kind() == ErrorKind::Limit => Ok(Review::of(self, None)),
+            prepared => Ok(Review::of(self, Some(&prepared?))),
         }
     }
 }
@@ -88,12 +83,10 @@ impl Review {
         let played_out = matches!(record.ending(), Ending::Win { .. });
         let (ahead, behind) = (record.name(holder), record.name(1 - holder));
         let Some(ply) = self.blunder_plies().last() else {
-            return vec![if played_out {
-                format!(
-                    "Decided at the start: {ahead} could force a win and never let go. {behind} had no better move."
-                )
-            } else {
-                format!("{ahead} could force a win from the start, and has not let go.")
+            let held = format!("{ahead} could force a win");
+            return vec![match played_out {
+                true => format!("Decided at the start: {held} and never let go. {behind} had no better move."),
+                false => format!("{held} from the start, and has not let go."),
             }];
         };
         let before = record.position_after(ply - 1);

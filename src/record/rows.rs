@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::Value;
 
-use super::{Ending, Review};
+use super::Review;
 use crate::error::Result;
 use crate::rules::Position;
 use crate::solver::Verdict;
@@ -58,7 +58,6 @@ impl Review {
         }
         let plies = *made + 1..*made + 1 + words.len();
         *made += words.len();
-        let cause = if let Ending::Forfeit { cause, .. } = record.ending() { Some(cause) } else { None };
         Table::new()
             .with("ply", plies.clone())
             .with("player", plies.clone().map(|ply| record.name((ply - 1) % 2)))
@@ -70,7 +69,7 @@ impl Review {
             .with("grundy_before", plies.clone().map(|ply| self.grundy(ply - 1)))
             .with("grundy_after", plies.clone().map(|ply| self.grundy(ply)))
             .with("opponent", plies.clone().map(|ply| record.name(ply % 2)))
-            .with("forfeit", plies.map(|ply| cause.filter(|_| ply == record.moves().len())))
+            .with("forfeit", plies.map(|ply| record.forfeit.as_deref().filter(|_| ply == record.moves().len())))
     }
 
     /// The moves with their values and verdicts, and where the game was decided.

@@ -56,15 +56,10 @@ impl Scoresheet {
         let index = match label {
             None => Some(0).filter(|_| count == 1),
             Some(label) => {
-                let named = self
-                    .games
-                    .iter()
-                    .position(|game| game.0.as_deref().is_some_and(|name| folded(name) == folded(label)));
-                named.or(label
-                    .parse()
-                    .ok()
-                    .filter(|number| (1..=count).contains(number))
-                    .map(|number: usize| number - 1))
+                let is_named = |name: &str| folded(name) == folded(label);
+                let numbered = label.parse::<usize>().ok().filter(|number| (1..=count).contains(number));
+                let named = self.games.iter().position(|game| game.0.as_deref().is_some_and(is_named));
+                named.or(numbered.map(|number| number - 1))
             }
         };
         let Some(index) = index else {

@@ -1,35 +1,9 @@
 //! Who began a typed game, and whether what it says of the result is true.
 
 use super::{Ending, Record};
-use crate::error::{Error, Result};
-use crate::notation::sheet::{Entry, Outcome, Said, Sheet, Statement, folded};
+use crate::error::Result;
+use crate::notation::sheet::{Details, Entry, Outcome, Said, Sheet, Statement, folded, in_line};
 use crate::text::quoted;
-
-/// The names that stand beside the start or a move.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Mover<'a> {
-    line: usize,
-    name: Option<&'a str>,
-    bystander: Option<&'a str>,
-    /// Whether the line gives a move, so that its name can only be of who made it.
-    has_moved: bool,
-}
-
-impl<'a> Mover<'a> {
-    pub(super) fn beside(entry: &'a Entry) -> Self {
-        let details = entry.details();
-        Self {
-            line: entry.line,
-            name: details.mover.as_deref(),
-            bystander: details.bystander.as_deref(),
-            has_moved: details.words_bind,
-        }
-    }
-
-    pub(super) fn nobody(line: usize) -> Self {
-        Self { line, name: None, bystander: None, has_moved: false }
-    }
-}
 
 fn same(one: &str, other: &str) -> bool {
     one == other || folded(one).split_whitespace().eq(folded(other).split_whitespace())
@@ -59,14 +33,8 @@ fn which(text: &str, names: [Option<&str>; 2]) -> Option<usize> {
         _ => None,
     };
     let words = |text: &str| {
-        format!(
-            " {} ",
-            folded(text)
-                .split_whitespace()
-                .map(|word| word.trim_matches(['(', ')', ',', '.', '!', ':', '"']))
-                .collect::<Vec<_>>()
-                .join(" ")
-        )
+        let trimmed = |word: &str| word.trim_matches(['(', ')', ',', '.', '!', ':', '"']).to_owned();
+        format!(" {} ", folded(text).split_whitespace().map(trimmed).collect::<Vec<_>>().join(" "))
     };
     only(&|name| name == text)
         .or_else(|| only(&|name| same(name, text)))
@@ -82,18 +50,19 @@ fn by_number(text: &str) -> Option<usize> {
         .position(|ways| ways.contains(&text.trim()))
 }
 
-/// The name in each seat, from names that must take turns. `movers` begins with the start.
+/// The name in each seat, from names that must take turns. `movers` are the lines of the start and of each move.
 fn in_turn<'a>(
-    movers: &[Mover<'a>],
-    name_of: impl Fn(&Mover<'a>) -> Option<&'a str>,
+    movers: &[&'a Entry],
+    name_of: impl Fn(&Details) -> &Option<String>,
     listed: [Option<&str>; 2],
 ) -> Result<[Option<&'a str>; 2]> {
-    let name = |row: usize| movers.get(row).and_then(&name_of);
+    let name = |row: usize| name_of(movers.get(row)?.details()).as_deref();
     let is_one = |one: &str, other: &str| {
         same(one, other) || which(one, listed).is_some() && which(one, listed) == which(other, listed)
     };
     // Beside the start, a name that differs from the next one says who is to move, not who has moved.
-    let names_the_next = !movers.iter().any(|mover| mover.has_moved)
+    // Beside a move in words, a name can only be of who made it.
+    let names_the_next = !movers.iter().any(|mover| mover.details().words_bind)
         && name(0).is_some_and(|first| {
             name(1).is_none_or(|second| !is_one(first, second))
                 && name(2).is_none_or(|third| is_one(first, third) || resembles(third, first))
@@ -113,33 +82,35 @@ fn in_turn<'a>(
                 quoted(name)
             ),
         };
-        return Err(Error::input(format!("line {}: {why}", movers[row].line)));
+        return Err(in_line(movers[row].line, why));
     }
     Ok(names)
 }
 
 /// Seats the players by the names beside the moves, by lines such as `Bob starts`, or as they are listed.
-pub(super) fn name_players(record: &mut Record, sheet: &Sheet, movers: &[Mover<'_>]) -> Result<()> {
+pub(super) fn name_players(record: &mut Record, sheet: &Sheet, movers: &[&Entry]) -> Result<()> {
     let mut listed = [None, None];
-    let all = || sheet.shared.iter().chain(&sheet.statements);
-    for statement in all().filter(|statement| !statement.is_firm).chain(all().filter(|statement| statement.is_firm)) {
+    let as_firm = |is_firm| sheet.all_statements().filter(move |statement| statement.is_firm == is_firm);
+    for statement in as_firm(false).chain(as_firm(true)) {
         if let Said::Player(place, name) = &statement.said {
             listed[*place] = Some(name.as_str());
         }
     }
-    let mut seated = in_turn(movers, |mover| mover.name, listed)?;
+    let mut seated = in_turn(movers, |details| &details.mover, listed)?;
     // Remarks name the movers only where every move has one, and they take turns.
-    let is_complete = |rows: &[Mover<'_>]| !rows.is_empty() && rows.iter().all(|mover| mover.bystander.is_some());
+    let is_complete = |rows: &[&Entry]| !rows.is_empty() && rows.iter().all(|row| row.details().bystander.is_some());
     if seated == [None, None] && (is_complete(&movers[1..]) || is_complete(&movers[..movers.len() - 1])) {
-        let are_listed = movers.iter().filter_map(|mover| mover.bystander).all(|name| which(name, listed).is_some());
-        match in_turn(movers, |mover| mover.bystander, listed) {
+        let are_listed =
+            movers.iter().flat_map(|row| &row.details().bystander).all(|name| which(name, listed).is_some());
+        match in_turn(movers, |details| &details.bystander, listed) {
             Ok(names) if are_listed && movers.len() > 2 || listed == [None, None] && movers.len() > 3 => seated = names,
             Err(error) if are_listed => return Err(error),
             _ => {}
         }
     }
     if seated == [None, None] {
-        seated[0] = movers[0].bystander.filter(|name| listed.iter().flatten().any(|player| same(player, name)));
+        let beside_the_start = movers[0].details().bystander.as_deref();
+        seated[0] = beside_the_start.filter(|name| listed.iter().flatten().any(|player| same(player, name)));
     }
     // A name that is no listed player's, such as `me`, leaves the list's order alone.
     let place_of = |name: &str| which(name, listed).or(by_number(name)).filter(|_| listed != [None, None]);
@@ -173,7 +144,7 @@ fn unnamed(seat: usize) -> String {
 /// Holds each line on the result against the moves. A resignation ends the game, and a winner's name is taken where there was none.
 pub(super) fn check_outcomes(record: &mut Record, sheet: &Sheet) -> Result<()> {
     let mut outcomes: Vec<(&Statement, &str, &Outcome)> = Vec::new();
-    for statement in sheet.shared.iter().chain(&sheet.statements) {
+    for statement in sheet.all_statements() {
         if let Said::Outcome(who, outcome) = &statement.said {
             outcomes.push((statement, who, outcome));
         }
@@ -189,10 +160,8 @@ pub(super) fn check_outcomes(record: &mut Record, sheet: &Sheet) -> Result<()> {
                 Outcome::Forfeits(cause) if named.is_some() || statement.is_firm => record.forfeit(cause),
                 Outcome::WinsByForfeit => record.forfeit("no cause is given"),
                 _ if statement.is_firm => {
-                    return Err(statement.refusal(format!(
-                        "gives a result, but the moves stop at {}; add the rest, or write who resigns",
-                        record.position().abridged()
-                    )));
+                    let stop = format!("gives a result, but the moves stop at {}", record.position().abridged());
+                    return Err(statement.refusal(stop).advise("add the rest, or write who resigns"));
                 }
                 _ => continue,
             }
@@ -204,20 +173,14 @@ pub(super) fn check_outcomes(record: &mut Record, sheet: &Sheet) -> Result<()> {
         match named {
             Some(named) if named == seat => {}
             Some(_) => {
-                return Err(statement.refusal(format!(
-                    "contradicts the moves: in {}, {}",
-                    record.game(),
-                    record.outcome()
-                )));
+                let (game, outcome) = (record.game(), record.outcome());
+                return Err(statement.refusal(format!("contradicts the moves: in {game}, {outcome}")));
             }
             None if who.is_empty() || !statement.is_firm => {}
             None if is_name && record.name(seat) == unnamed(seat) => record.rename(seat, who),
             None => {
-                return Err(statement.refusal(format!(
-                    "names neither {} nor {}",
-                    quoted(record.name(0)),
-                    quoted(record.name(1))
-                )));
+                let [first, second] = record.players().each_ref().map(|name| quoted(name));
+                return Err(statement.refusal(format!("names neither {first} nor {second}")));
             }
         }
     }

@@ -142,13 +142,8 @@ impl Sitting {
     /// The last move, between its two positions.
     pub fn last_step(&self) -> Option<Step<'_>> {
         let (record, ply) = (self.record(), self.record().moves().len());
-        Some(Step {
-            chosen: record.moves().last()?,
-            ply,
-            seat: (ply - 1) % 2,
-            before: &self.before,
-            after: record.position(),
-        })
+        let chosen = record.moves().last()?;
+        Some(Step { ply, seat: (ply - 1) % 2, chosen, before: &self.before, after: record.position() })
     }
 
     /// Makes a person's move, as they type it: `take 2 from pile 1`, `1 2` or `to 1 4 5`.
@@ -215,10 +210,8 @@ impl Sitting {
         let computer = self.computers[step.seat].as_ref()?;
         let solver = self.solver.as_ref().filter(|_| computer.follows_the_theory);
         let sums = solver.map(|solver| hint::arithmetic(solver, step.before, Some(step.chosen)));
-        Some(
-            printable(&computer.strategy.explain(self.record().game(), step.before, step.chosen))
-                + &sums.unwrap_or_default(),
-        )
+        let reason = computer.strategy.explain(self.record().game(), step.before, step.chosen);
+        Some(printable(&reason) + &sums.unwrap_or_default())
     }
 
     /// Goes back to before the last move that a person made, and gives the numbers of the moves that are gone.
@@ -359,10 +352,8 @@ mod tests {
         assert_eq!([1, 2, 3, 4].map(|ply| (record.hints(ply), record.undos(ply))), [(1, 1), (1, 0), (0, 0), (0, 0)]);
         assert_eq!((record.help_used(0), record.help_used(1)), ((1, 1), (1, 0)));
         let first_try = &record.conduct.undone[&1][0];
-        assert_eq!(
-            (&*first_try.words, first_try.verdict, first_try.hints),
-            ("take 2 from pile 2", Verdict::Blunder, 0)
-        );
+        assert_eq!(first_try.words, "take 2 from pile 2");
+        assert_eq!((first_try.verdict, first_try.hints), (Verdict::Blunder, 0));
         assert!(record.conduct.began <= first_try.time && first_try.time <= Some(record.conduct.times[&1]));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 
 use super::class::Played;
 use crate::stats::{Estimate, wilson};
@@ -77,13 +77,12 @@ impl Standings {
 
     /// The standings as people read them.
     pub fn page(&self) -> Page {
-        let interval = |rate: Estimate| format!("{} to {}", percent(rate.low()), percent(rate.high()));
         let table = Table::new()
             .with("Player", self.players.iter().map(|player| &player.0))
             .with("Games", self.each(|totals| totals.games))
             .with("Wins", self.each(|totals| totals.wins))
             .with("Win rate", self.each(|totals| totals.rate().map(|rate| percent(rate.value()))))
-            .with("95% interval", self.each(|totals| totals.rate().map(interval)))
+            .with("95% interval", self.each(|totals| totals.rate().map(Estimate::percent_range)))
             .with("Won starts", self.each(|totals| totals.won_starts))
             .with("Blunders", self.each(|totals| totals.blunders));
         Page::new().table(format!("Standings: {}", self.subject), table)
@@ -92,8 +91,6 @@ impl Standings {
 
 impl Serialize for Standings {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut document = serializer.serialize_map(Some(1))?;
-        document.serialize_entry("standings", &self.table())?;
-        document.end()
+        serializer.collect_map([("standings", self.table())])
     }
 }

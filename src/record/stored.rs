@@ -18,7 +18,7 @@ use crate::notation::{GameSpec, decode, parse_pile};
 use crate::rules::{Game, Move, Position};
 use crate::solver::Verdict;
 use crate::store::{self, Format};
-use crate::text::{grouped, printable, quoted, shortened};
+use crate::text::{printable, quoted, shortened};
 
 const FORMAT: Format = Format { name: "nimlab-game", version: 2 };
 
@@ -260,14 +260,11 @@ impl SavedGame {
             checksum: String::new(),
         };
 
-        let mut fields = vec![("format", compact(&FORMAT.name)), ("version", compact(&FORMAT.version))];
-        let game = json!(document.game);
-        fields.extend(game.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), compact(value))));
-        fields.extend([
-            ("start", compact(&document.start)),
-            ("players", compact(&document.players)),
-            ("seed", compact(&document.seed)),
-        ]);
+        let opening = [FORMAT.heading(), json!(document.game)];
+        let opening = opening.iter().filter_map(Value::as_object).flatten();
+        let mut fields: Vec<_> = opening.map(|(key, value)| (key.as_str(), compact(value))).collect();
+        fields.extend([("start", compact(&document.start)), ("players", compact(&document.players))]);
+        fields.push(("seed", compact(&document.seed)));
         fields.extend(document.began.iter().map(|began| ("began", compact(began))));
         fields.extend(document.group.iter().map(|group| ("group", compact(group))));
         fields.push(("moves", one_a_line(&document.moves)));
@@ -277,11 +274,7 @@ impl SavedGame {
         let lines: Vec<String> = fields.iter().map(|(key, value)| format!("  \"{key}\": {value}")).collect();
         let text = format!("{{\n{}\n}}\n", lines.join(",\n"));
         if text.len() as u64 > LARGEST_TYPED_FILE {
-            return Err(Error::over(
-                Limit::Input,
-                LARGEST_TYPED_FILE,
-                format!("a saved game has at most {} bytes", grouped(LARGEST_TYPED_FILE)),
-            ));
+            return Err(Error::past(Limit::Input, LARGEST_TYPED_FILE, "a saved game has at most {} bytes"));
         }
         Ok(out.write_all(text.as_bytes())?)
     }

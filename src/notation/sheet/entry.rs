@@ -7,6 +7,7 @@ use super::parts::{
 use super::piles::{self, Gap, Piles, is_filler, is_joined, is_numeric};
 use super::words::{
     self, NUMBER_WORDS, NUMBERED, PILES, STARTS, TURNS, VERBS, bare, has_digit, is_in, is_whole, placed, unpadded,
+    words_of,
 };
 use super::{Details, Entry, Purpose, prose};
 use crate::error::{Error, Result};
@@ -28,6 +29,11 @@ pub(super) struct Written {
 impl Written {
     pub(super) fn of(position: Position) -> Self {
         Self { piles: Piles { position: Some(position), gap: None }, ..Self::default() }
+    }
+
+    /// Whether it gives neither a position nor a move.
+    pub(super) fn is_blank(&self) -> bool {
+        self.piles.position.is_none() && self.details.words.is_none()
     }
 
     pub(super) fn entry(self, line: usize) -> Entry {
@@ -69,29 +75,23 @@ impl Context<'_> {
     /// None where the line is prose.
     pub(super) fn read(&mut self, text: &str) -> Result<Option<Written>> {
         let mut written = Written::default();
-        let text = self.without_margin(text);
-        let text = without_number(text, &mut written.details);
-        let text = match name_before_colon(text).filter(|_| {
-            labelled_with_remark(text).is_none() && labelled(text).is_none_or(|piles| self.is_lone_name(&piles))
-        }) {
-            Some((name, rest)) => {
-                refuse_pile_as_name(name)?;
-                let is_start = name.split_whitespace().any(|word| is_in(&bare(word), STARTS)) && !self.is_player(name);
-                // `Group: 3` is a title, and `Ann: 3 4 5` is not.
-                let is_sure =
-                    is_start || self.is_player(name) || placed(rest).filter(|word| is_numeric(word.1)).count() > 1;
-                if self.is_first && (!is_sure || !self.is_player(name) && prose::names_rules(name)) {
-                    return Ok(None);
-                }
-                written.details.is_start = is_start;
-                written.details.mover = (!is_start)
-                    .then(|| name.strip_prefix('(').and_then(|name| name.strip_suffix(')')).unwrap_or(name).into());
-                rest
+        let mut text = without_number(self.without_margin(text), &mut written.details);
+        let may_be_named = || labelled_with_remark(text).is_none() && self.labelled(text).is_none();
+        if let Some((name, rest)) = name_before_colon(text).filter(|_| may_be_named()) {
+            refuse_pile_as_name(name)?;
+            let is_player = self.is_player(name);
+            let is_start = name.split_whitespace().any(|word| is_in(&bare(word), STARTS)) && !is_player;
+            // `Group: 3` is a title, and `Ann: 3 4 5` is not.
+            let is_sure = is_start || words_of(rest).filter(|word| is_numeric(word)).count() > 1;
+            if self.is_first && !is_player && (!is_sure || prose::names_rules(name)) {
+                return Ok(None);
             }
-            None => text,
-        };
+            let name = name.strip_prefix('(').and_then(|name| name.strip_suffix(')')).unwrap_or(name);
+            (written.details.is_start, written.details.mover) = (is_start, (!is_start).then(|| name.into()));
+            text = rest;
+        }
         let text = ARROWS.iter().find_map(|arrow| text.strip_prefix(arrow)).map_or(text, str::trim_start);
-        let is_entry = if let Some(piles) = labelled(text).filter(|piles| !self.is_lone_name(piles)) {
+        let is_entry = if let Some(piles) = self.labelled(text) {
             self.read_labelled(&piles, &mut written)?
         } else if let Some((piles, remark)) = labelled_with_remark(text).filter(|_| self.purpose == Purpose::Games) {
             written.details.bystander = speaker(remark, self.players);
@@ -120,8 +120,8 @@ impl Context<'_> {
     }
 
     /// `Ann: 3` names a player, unless piles have been labelled so.
-    fn is_lone_name(&self, piles: &[(&str, &str)]) -> bool {
-        matches!(piles, [(label, _)] if !self.habits.labels.contains(&label_of(label)))
+    fn labelled<'t>(&self, text: &'t str) -> Option<Vec<(&'t str, &'t str)>> {
+        labelled(text).filter(|piles| piles.len() > 1 || self.habits.labels.contains(&label_of(piles[0].0)))
     }
 
     /// Piles go by their labels, and one that is left out is empty.
@@ -137,9 +137,8 @@ impl Context<'_> {
         let labels = &mut self.habits.labels;
         if self.is_first || self.purpose == Purpose::Positions {
             labels.clear();
-            if piles.iter().all(|(label, _)| label.len() == 1 || is_whole(label))
-                && piles.iter().any(|pile| is_in(&pile.0, "a 1"))
-            {
+            let are_ranks = piles.iter().all(|(label, _)| label.len() == 1 || is_whole(label));
+            if are_ranks && piles.iter().any(|(label, _)| is_in(label, "a 1")) {
                 piles.sort_by_key(|(label, _)| (label.len(), label.clone()));
             }
         }
@@ -169,8 +168,8 @@ impl Context<'_> {
             return self.read_piles(after, written);
         }
         let (piles, remark) = text.split_at(start_of_remark(text));
-        let words: Vec<&str> = placed(piles).map(|word| word.1).collect();
-        let said: Vec<String> = placed(remark).map(|word| bare(word.1)).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = words_of(piles).collect();
+        let said: Vec<String> = words_of(remark).map(bare).filter(|word| !word.is_empty()).collect();
         let (speaker, says_start) = (speaker(remark, self.players), said.iter().any(|word| is_in(word, STARTS)));
         let is_dated = words.iter().any(|word| words::is_date(word))
             || said.first().is_some_and(|word| words::is_month(word) && words.len() == 1 && speaker.is_none());
@@ -196,10 +195,9 @@ impl Context<'_> {
         if !unpadded(remark).is_empty() {
             let width = written.piles.position.as_ref().map_or(0, |position| position.piles().len());
             if self.may_hide_a_pile(remark, &said, width) && !is_spoken {
-                let word = quoted(placed(remark).next().map_or(remark, |word| word.1));
-                return Err(Error::input(format!(
-                    "{word} cannot be a pile: use a whole number in digits, or put `#` before a remark"
-                )));
+                let word = quoted(words_of(remark).next().unwrap_or(remark));
+                let advice = "use a whole number in digits, or put `#` before a remark";
+                return Err(Error::input(format!("{word} cannot be a pile: {advice}")));
             }
             written.details.is_start |= says_start && self.is_first;
             written.details.bystander = speaker;
@@ -216,18 +214,13 @@ impl Context<'_> {
             return !said.is_empty() && said.iter().all(|word| is_whole(word)) || !is_set_off && is_unchecked;
         }
         // In a game the rules check each line, and in a list nothing does.
-        self.purpose == Purpose::Positions
-            || said[0].chars().count() == 1 && said.len() == 1
-            || (is_in(&said[0], NUMBER_WORDS) || is_in(&said[0], "none nil inf")) && said.len() == 1
-            || said.len() > 1
-                && is_whole(&said[1])
-                && !is_in(&said[0], VERBS)
-                && !is_in(&said[0], NUMBERED)
-                && !is_in(&said[0], TURNS)
-            || said.len() == 1
-                && width < self.habits.width
-                && !is_in(&said[0], "end done over finished good nice oops blunder")
-            || is_in(&said[0], "taken removed left marks points")
+        let first_is_in = |lists: &[&str]| lists.iter().any(|list| is_in(&said[0], list));
+        let is_slip = match said {
+            [only] if only.chars().count() == 1 || first_is_in(&[NUMBER_WORDS, "none nil inf"]) => true,
+            [_, second, ..] => is_whole(second) && !first_is_in(&[VERBS, NUMBERED, TURNS]),
+            _ => width < self.habits.width && !first_is_in(&["end done over finished good nice oops blunder"]),
+        };
+        self.purpose == Purpose::Positions || is_slip || first_is_in(&["taken removed left marks points"])
     }
 
     /// `take 2 from pile 1`, `Ann takes 2 from pile 1 (oops)` or `take 2 from 1 -> 1 4 5`.
@@ -245,18 +238,15 @@ impl Context<'_> {
         };
         let Some(first) = (0..words.len().min(LONGEST_NAME + 1)).find(|&index| opens(index)) else { return Ok(false) };
         let (name, rest) = text.split_at(words[first].0);
-        if (0..first).any(|index| {
-            is_in(word(index), "wins won loses lost resigns resigned") && index > 0 && !name.contains("Won")
-        }) {
+        if (1..first).any(|at| is_in(word(at), "wins won loses lost resigns resigned")) && !name.contains("Won") {
             return Ok(false);
         }
         // Above the start, `Take 1, 2 or 3` is a rule.
         let names_a_pile = rest.contains("from")
             && placed(rest).filter(|word| is_whole(word.1)).count() == 2
             && rest.ends_with(|c: char| c.is_ascii_digit());
-        if self.is_first && !names_a_pile
-            || !has_digit(rest) && !rest.to_lowercase().contains("pass") && !rest.contains("all")
-        {
+        let says_how_many = has_digit(rest) || rest.to_lowercase().contains("pass") || rest.contains("all");
+        if self.is_first && !names_a_pile || !says_how_many {
             return Ok(false);
         }
         let (chosen, after) = split_at_arrow(rest).unwrap_or((rest, ""));
@@ -264,20 +254,14 @@ impl Context<'_> {
             [" (", " - ", " – ", "!", "?"].iter().filter_map(|mark| chosen.find(mark)).min().unwrap_or(chosen.len());
         // A remark may also follow a wide gap or a comma, unless the move goes on there.
         let goes_on = |word: &str| {
-            word.len() == 1
-                || is_numeric(word)
-                || is_in(word, VERBS)
-                || is_in(word, PILES)
-                || is_in(word, "and from into leaving to all both")
-                || is_filler(word)
+            let lists = [VERBS, PILES, "and from into leaving to all both"];
+            word.len() == 1 || is_numeric(word) || is_filler(word) || lists.iter().any(|list| is_in(word, list))
         };
         let is_apart = |at: usize| {
             ["  ", ", ", "; ", "\t"].iter().any(|gap| chosen[..at].ends_with(gap)) && has_digit(&chosen[..at])
         };
-        let end = placed(chosen)
-            .take(50)
-            .find(|&(at, word)| is_apart(at) && !goes_on(&bare(word)))
-            .map_or(end, |word| word.0.min(end));
+        let set_apart = placed(chosen).take(50).find(|&(at, word)| is_apart(at) && !goes_on(&bare(word)));
+        let end = set_apart.map_or(end, |(at, _)| at.min(end));
         let (chosen, remark) = chosen.split_at(if word(first) == "to" { chosen.len() } else { end });
         if !after.is_empty() {
             self.read_piles(after, written)?;
@@ -287,11 +271,8 @@ impl Context<'_> {
         }
         // Piles may go by their labels: `take 2 from red`.
         let numbered = |word: &str| {
-            self.habits
-                .labels
-                .iter()
-                .position(|label| *label == bare(word) && !is_whole(label))
-                .map_or(word.into(), |index| (index + 1).to_string())
+            let place = self.habits.labels.iter().position(|label| *label == bare(word) && !is_whole(label));
+            place.map_or(word.into(), |index| (index + 1).to_string())
         };
         written.details.words = Some(unpadded(chosen).split(' ').map(numbered).collect::<Vec<_>>().join(" "));
         written.details.words_bind = true;
@@ -301,10 +282,9 @@ impl Context<'_> {
 
     /// `Ann,1,4,5`, `Ann 1 4 5` or `Start 3 4 5`.
     fn read_named(&mut self, text: &str, written: &mut Written) -> Result<bool> {
-        let (name, rest, is_cell) = match text.split_once([',', ';', '\t']).filter(|(name, _)| {
-            !placed(name).any(|word| is_whole(word.1)) || self.is_player(name) || name.split(' ').count() == 2
-        }) {
-            Some((name, rest)) if begins_with_piles(rest) => (name.trim(), rest, true),
+        let fits = |name: &str| !words_of(name).any(is_whole) || self.is_player(name) || name.split(' ').count() == 2;
+        let (name, rest, is_cell) = match text.split_once([',', ';', '\t']) {
+            Some((name, rest)) if fits(name) && begins_with_piles(rest) => (name.trim(), rest, true),
             _ => {
                 let words: Vec<(usize, &str)> = placed(text).take(LONGEST_NAME + 1).collect();
                 let is_label = |index: usize| index > 0 && is_in(&bare(words[index - 1].1), "player team");

@@ -62,13 +62,11 @@ fn lines(rows: &Value, fields: &Map<String, Value>) -> Result<Vec<Line<'static>>
         Line::of_cells(1, [format!("{key}:")].into_iter().chain(values))
     });
     let headings: Vec<&String> = rows.first().into_iter().flat_map(|row| row.keys()).collect();
-    let body = rows.iter().zip(2..).map(|(row, number)| match row.keys().find(|key| !rows[0].contains_key(*key)) {
-        Some(key) => {
-            Err(Error::input(format!("row {} has the field {}, which the first lacks", number - 1, quoted(key))))
+    let body = rows.iter().zip(1..).map(|(row, number)| {
+        if let Some(key) = row.keys().find(|key| !rows[0].contains_key(*key)) {
+            return Err(Error::input(format!("row {number} has the field {}, which the first lacks", quoted(key))));
         }
-        None => {
-            Ok(Line::of_cells(number, headings.iter().map(|&heading| row.get(heading).map(cell).unwrap_or_default())))
-        }
+        Ok(Line::of_cells(number + 1, headings.iter().map(|&heading| row.get(heading).map(cell).unwrap_or_default())))
     });
     // Exports of the first release say only here that a game was forfeited.
     let is_forfeit = fields.get("ending").is_some_and(|ending| ending == "forfeit");

@@ -1,6 +1,7 @@
 //! What each column of a table holds, as its header tells.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::lines::{Line, cut};
 use super::piles::{Gap, is_numeric};
@@ -122,7 +123,7 @@ impl Column {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Header {
     pub(super) line: usize,
     pub(super) headings: Vec<String>,
@@ -144,20 +145,20 @@ impl Header {
     pub(super) fn evident(line: &Line<'_>, above: Option<&Self>) -> Result<Option<Self>> {
         let Some(mut header) = Self::of(line, above) else { return Ok(None) };
         header.find_moves()?;
-        if !header.has(Pile) && !header.has(Position) {
+        if !header.has_piles() {
             header.find_family();
         }
         // `Player, Move` heads moves in words.
         let is_log = header.columns.len() > 1
             && !header.has(Unknown)
             && !header.columns.iter().any(|&column| column.is_data() && column != Start);
-        if let Some(last) =
-            header.columns.iter().rposition(|&column| column == Turn).filter(|_| is_log && !header.has(Aside))
-        {
+        if let Some(last) = header.places(Turn).last().filter(|_| is_log && !header.has(Aside)) {
             header.columns[last] = Words;
         }
-        let is_prose =
-            header.separator == ' ' && header.has(Unknown) && header.columns.len() > 1 && header.piles_named() < 2;
+        let is_prose = header.separator == ' '
+            && header.has(Unknown)
+            && header.columns.len() > 1
+            && header.places(Pile).count() < 2;
         Ok((header.columns.iter().any(|column| column.is_data()) && !is_prose).then(|| header.ordered()))
     }
 
@@ -174,6 +175,7 @@ impl Header {
             return Self::evident(line, None).ok()?.filter(is_numbered);
         }
         let mut header = Self::of(line, None)?;
+        header.allow_for_row_names(row);
         let (cells, count) = (cut(&row.text, header.separator), header.columns.len());
         let fits = row.separator().unwrap_or(' ') == header.separator && cells.len() <= count && count > 1;
         for (index, column) in header.columns.iter_mut().enumerate() {
@@ -187,17 +189,24 @@ impl Header {
         // Between spaces, unknown words are a title, unless known ones lead them.
         let is_title =
             header.separator == ' ' && !matches!(header.columns[0], Turn | Player) && !line.text.starts_with('"');
-        header.is_guessed = (0..count).any(|index| header.columns[index] == Pile && !is_label(&header.headings[index]));
-        (fits && has_numbers && !is_title).then(|| header.ordered())
+        let is_guessed = header.places(Pile).any(|index| !is_label(&header.headings[index]));
+        (fits && has_numbers && !is_title).then(|| Self { is_guessed, ..header }.ordered())
+    }
+
+    /// R's `write.table` gives its row names no heading, which its first `row` shows.
+    pub(super) fn allow_for_row_names(&mut self, row: &Line<'_>) {
+        let is_named = row.text.starts_with("\"1\"") && !row.text.ends_with('"');
+        if is_named && cut(&row.text, self.separator).len() == self.columns.len() + 1 {
+            self.headings.insert(0, String::new());
+            self.columns.insert(0, Index);
+            self.piles.iter_mut().chain(&mut self.bare).for_each(|index| *index += 1);
+        }
     }
 
     /// Whether `line` begins as a header does, so that a later `Winner` or `Misère` may be a heading.
     pub(super) fn may_begin(line: &Line<'_>) -> bool {
-        Self::of(line, None).is_some_and(|header| {
-            header.separator != ' '
-                && header.columns.len() > 2
-                && matches!(header.columns[0], Turn | Index | Player | Game)
-        })
+        let Some(Self { separator, columns, .. }) = Self::of(line, None) else { return false };
+        separator != ' ' && matches!(columns[..], [Turn | Index | Player | Game, _, _, ..])
     }
 
     /// `above` is the upper row of a header of two.
@@ -244,25 +253,25 @@ impl Header {
             columns.iter_mut().filter(|column| **column == Pile).for_each(|column| *column = Index);
             numbered.into_iter().for_each(|index| columns[index] = Pile);
         }
-        let piles = Vec::new();
-        (!headings.is_empty()).then_some(Self {
-            line: line.number,
-            headings,
-            columns,
-            separator,
-            piles,
-            is_guessed: false,
-            is_framed: line.text.starts_with('|'),
-            bare: None,
-        })
+        let (line, is_framed) = (line.number, line.text.starts_with('|'));
+        (!headings.is_empty()).then_some(Self { line, headings, columns, separator, is_framed, ..Self::default() })
     }
 
     pub(super) fn has(&self, wanted: Column) -> bool {
         self.columns.contains(&wanted)
     }
 
-    fn piles_named(&self) -> usize {
-        self.columns.iter().filter(|&&column| column == Pile).count()
+    fn has_one(&self, wanted: Column) -> bool {
+        self.places(wanted).count() == 1
+    }
+
+    fn has_piles(&self) -> bool {
+        self.has(Pile) || self.has(Position)
+    }
+
+    /// Where the columns of one kind stand.
+    pub(super) fn places(&self, wanted: Column) -> impl Iterator<Item = usize> {
+        (0..self.columns.len()).filter(move |&index| self.columns[index] == wanted)
     }
 
     fn find(&self, test: impl Fn(&str) -> bool) -> Option<usize> {
@@ -277,49 +286,32 @@ impl Header {
     /// Tells `Pile, Taken` from a column of sizes.
     fn find_moves(&mut self) -> Result<()> {
         let is_one_of = |heading: &str, list: &str| heading.split([' ', '_']).any(|word| is_in(word, list));
-        let amount = self
-            .find(|heading| is_one_of(heading, AMOUNTS) || is_in(heading, COUNTERS))
-            .filter(|&at| self.columns[at] == Unknown);
+        let amount = self.find(|heading| is_one_of(heading, AMOUNTS) || is_in(heading, COUNTERS));
+        let amount = amount.filter(|&at| self.columns[at] == Unknown);
         let left = self.find(|heading| {
             is_one_of(heading, "left remaining remains leaves leaving") && !is_one_of(heading, "piles heaps")
         });
         let left = left.filter(|&at| self.columns[at] != Pile || is_one_of(&folded(&self.headings[at]), "in"));
-        let tells_a_move = self.has(Taken) || self.has(Parts) || self.has(Words) && amount.is_some();
-        let bare = self.bare_pile().filter(|_| {
-            tells_a_move
-                || amount.is_some()
-                || left.is_some()
-                || self.has(Before) && self.find(|heading| heading == "after").is_some()
-        });
-        let source = bare.or(self
-            .find(|heading| matches!(heading, "from" | "row" | "column"))
-            .filter(|_| tells_a_move || amount.is_some()));
+        let tells_a_move = self.has(Taken) || self.has(Parts) || amount.is_some();
+        let tells_sizes = left.is_some() || self.has(Before) && self.find(|heading| heading == "after").is_some();
+        let place = self.find(|heading| matches!(heading, "from" | "row" | "column")).filter(|_| tells_a_move);
+        let source = self.bare_pile().filter(|_| tells_a_move || tells_sizes).or(place);
         if let Some(at) = source.filter(|_| !self.has(Source)) {
             self.columns[at] = Source;
         }
         if self.has(Source) {
             amount.filter(|_| !self.has(Taken)).into_iter().for_each(|at| self.columns[at] = Taken);
             left.into_iter().for_each(|at| self.columns[at] = Left);
-        } else if let (Some(from), Some(to)) =
-            (self.find(|heading| heading == "from"), self.find(|heading| heading == "to"))
-        {
+        } else if let [Some(from), Some(to)] = ["from", "to"].map(|word| self.find(|heading| heading == word)) {
             (self.columns[from], self.columns[to]) = (Before, Position);
-        } else if let Some(at) = left.filter(|_| {
-            self.has(Taken)
-                && !self.has(Pile)
-                && !self.has(Position)
-                && self.columns.iter().filter(|&&column| column == Unknown).count() == 1
-        }) {
+        } else if let Some(at) = left.filter(|_| self.has(Taken) && !self.has_piles() && self.has_one(Unknown)) {
             self.columns[at] = Pile;
         }
-        let mut taken =
-            self.headings.iter().zip(&self.columns).filter(|pair| *pair.1 == Taken).map(|pair| quoted(pair.0));
+        let mut taken = self.places(Taken).map(|index| quoted(&self.headings[index]));
         match (taken.next(), taken.next()) {
-            (Some(one), Some(other)) if self.separator != ' ' && !self.has(Pile) && !self.has(Position) => {
-                Err(Error::input(format!(
-                    "both {one} and {other} hold what was taken; give each move a row, under `Pile` and `Taken`"
-                )))
-            }
+            (Some(one), Some(other)) if self.separator != ' ' && !self.has_piles() => Err(Error::input(format!(
+                "both {one} and {other} hold what was taken; give each move a row, under `Pile` and `Taken`"
+            ))),
             _ => Ok(()),
         }
     }
@@ -327,14 +319,13 @@ impl Header {
     /// Takes `A, B, C` or `V1, V2, V3` for piles, whatever stands beside them.
     fn find_family(&mut self) {
         let mut families: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, heading) in self.headings.iter().enumerate().filter(|(index, _)| self.columns[*index] == Unknown) {
-            if let Some((stem, _)) = stem_and_rank(heading) {
+        for index in self.places(Unknown) {
+            if let Some((stem, _)) = stem_and_rank(&self.headings[index]) {
                 families.entry(stem).or_default().push(index);
             }
         }
         // One label is enough among headings such as `Move` and `Player`.
-        let is_sole = self.columns.iter().filter(|&&column| column == Unknown).count() == 1
-            && (self.has(Turn) || self.has(Player) || self.headings[0] == "#");
+        let is_sole = self.has_one(Unknown) && (self.has(Turn) || self.has(Player) || self.headings[0] == "#");
         let is_family = |family: &Vec<usize>| family.len() > 1 || is_sole && is_label(&self.headings[family[0]]);
         let Some(mut family) = families.into_values().filter(is_family).max_by_key(|family| (family.len(), family[0]))
         else {
@@ -345,10 +336,8 @@ impl Header {
         let ranks: Vec<u64> = family.iter().map(|&index| rank(index)).take(26).collect();
         let is_lettered = family.iter().all(|&index| self.headings[index].len() == 1);
         let run = |first: u64| first..(first..).find(|rank| !ranks.contains(rank)).unwrap_or(first);
-        if let Some(run) = [run(1), run(24)]
-            .into_iter()
-            .find(|run| is_lettered && run.end - run.start > 1 && !ranks.contains(&(run.start - 1)))
-        {
+        let is_whole_run = |run: &Range<u64>| run.end - run.start > 1 && !ranks.contains(&(run.start - 1));
+        if let Some(run) = [run(1), run(24)].into_iter().find(|run| is_lettered && is_whole_run(run)) {
             family.retain(|&index| run.contains(&rank(index)));
         }
         family.into_iter().for_each(|index| self.columns[index] = Pile);
@@ -361,21 +350,13 @@ impl Header {
             let kind = self.columns[last];
             self.columns[last..=last + unheaded].fill(kind);
         }
-        let kind = if self.has(Pile) && (self.piles_named() > 1 || self.bare_pile().is_none() || !self.has(Position)) {
-            Pile
-        } else {
-            Position
-        };
-        self.columns
-            .iter_mut()
-            .filter(|column| matches!(column, Pile | Position) && **column != kind)
-            .for_each(|column| *column = Aside);
-        self.bare = self.bare_pile();
-        self.piles = (0..self.columns.len()).filter(|&index| self.columns[index] == kind).collect();
-        let ranks: Option<Vec<u64>> =
-            self.piles.iter().map(|&index| Some(stem_and_rank(&self.headings[index])?.1)).collect();
-        if let Some(ranks) = ranks {
-            let mut ranked: Vec<(u64, usize)> = ranks.into_iter().zip(self.piles.iter().copied()).collect();
+        let is_lone_pile = self.has_one(Pile) && self.bare_pile().is_some();
+        let has_pile_columns = self.has(Pile) && !(is_lone_pile && self.has(Position));
+        let (kind, other) = if has_pile_columns { (Pile, Position) } else { (Position, Pile) };
+        self.columns.iter_mut().filter(|column| **column == other).for_each(|column| *column = Aside);
+        (self.bare, self.piles) = (self.bare_pile(), self.places(kind).collect());
+        let with_rank = |&index: &usize| Some((stem_and_rank(&self.headings[index])?.1, index));
+        if let Some(mut ranked) = self.piles.iter().map(with_rank).collect::<Option<Vec<_>>>() {
             ranked.sort_unstable();
             if ranked.windows(2).all(|pair| pair[0].0 + 1 == pair[1].0) {
                 self.piles = ranked.into_iter().map(|pile| pile.1).collect();

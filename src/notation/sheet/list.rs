@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::lines::cut;
+use super::rules_named::named;
 use super::words::{bare, is_in, unpadded};
-use super::{Assumed, LARGEST_TYPED_FILE, Purpose, in_line, in_worksheet, read_sheets, rules_named, visit_tables};
+use super::{Assumed, LARGEST_TYPED_FILE, Purpose, Sheet, in_line, in_worksheet, read_sheets, visit_tables};
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::job::Job;
-use crate::rules::{Convention, Game, Position};
+use crate::rules::{Game, Position};
 use crate::store;
 use crate::text::quoted;
 
@@ -50,36 +51,7 @@ impl PositionList {
         let mut list =
             Self { game, positions: Vec::new(), lines: Vec::new(), worksheets: Vec::new(), file: None, notes };
         for mut sheet in sheets {
-            let (named, convention) = sheet.named_rules().map_err(|error| sheet.locate(error))?;
-            let game = assumed.under(
-                named,
-                convention.filter(|_| !assumed.is_misere()).or(assumed.is_misere().then_some(Convention::Misere)),
-            );
-            let expected = if list.positions.is_empty() {
-                assumed.game().filter(|asked| asked.name() != game.name())
-            } else {
-                Some(&list.game).filter(|first| first.to_string() != game.to_string())
-            };
-            if let Some(expected) = expected {
-                let (name, play) = (game.name(), game.convention().name());
-                return Err(sheet.locate(Error::input(format!("it is for `{name}`, {play} play, not for {expected}"))));
-            }
-            sheet
-                .check_mentions(&game, named.or(assumed.game()).is_some(), &mut list.notes)
-                .map_err(|error| sheet.locate(error))?;
-            list.game = game;
-            list.worksheets.push((list.positions.len(), sheet.worksheet.clone()));
-            for (index, mut entry) in std::mem::take(&mut sheet.entries).into_iter().enumerate() {
-                let (before, start) =
-                    entry.details.take().map_or((None, None), |details| (details.before, details.start));
-                let opening = before.filter(|_| index == 0 || entry.position.is_none());
-                let known = list.positions.len();
-                list.positions.extend(opening.into_iter().chain(entry.position.or(start)));
-                if list.positions.len() == known {
-                    return Err(sheet.locate(in_line(entry.line, "it is a move, and this file is read for positions")));
-                }
-                list.lines.resize(list.positions.len(), entry.line);
-            }
+            list.add(&mut sheet, assumed).map_err(|error| sheet.locate(error))?;
         }
         for (index, position) in list.positions.iter().enumerate() {
             // What is only too large for a table may still be answered from a pattern.
@@ -89,6 +61,34 @@ impl PositionList {
             }
         }
         Ok(list)
+    }
+
+    /// Moves a sheet's positions here.
+    fn add(&mut self, sheet: &mut Sheet, assumed: &Assumed) -> Result<()> {
+        let (named, convention) = sheet.named_rules()?;
+        let game = assumed.under(named, convention.filter(|_| !assumed.is_misere()));
+        let expected = if self.positions.is_empty() {
+            assumed.game().filter(|asked| asked.name() != game.name())
+        } else {
+            Some(&self.game).filter(|first| first.to_string() != game.to_string())
+        };
+        if let Some(expected) = expected {
+            let (name, play) = (game.name(), game.convention().name());
+            return Err(Error::input(format!("it is for `{name}`, {play} play, not for {expected}")));
+        }
+        sheet.check_mentions(&game, named.or(assumed.game()).is_some(), &mut self.notes)?;
+        self.game = game;
+        self.worksheets.push((self.positions.len(), sheet.worksheet.clone()));
+        for (index, entry) in std::mem::take(&mut sheet.entries).into_iter().enumerate() {
+            let (before, start) = entry.details.map_or((None, None), |details| (details.before, details.start));
+            let opening = before.filter(|_| index == 0 || entry.position.is_none());
+            self.positions.extend(opening.into_iter().chain(entry.position.or(start)));
+            if self.positions.len() == self.lines.len() {
+                return Err(in_line(entry.line, "it is a move, and this file is read for positions"));
+            }
+            self.lines.resize(self.positions.len(), entry.line);
+        }
+        Ok(())
     }
 
     /// What the file names, or else what was assumed.
@@ -147,24 +147,20 @@ pub(super) fn games_in(bytes: &[u8]) -> Result<Vec<Game>> {
                 header = Some((mark, cells.len(), [variant].into_iter().chain(column("convention")).collect()));
                 continue;
             }
+            let locate = |error: Error| in_worksheet(worksheet, error.at(format!("line {}", line.number)));
             let name = match &header {
-                Some((_, count, _)) if *count > 1 && cells.len() > *count => Err(Error::input(format!(
-                    "{} has more cells than the header; put a name with commas in quotes",
-                    quoted(text)
-                ))),
+                Some((_, count @ 2.., _)) if cells.len() > *count => {
+                    let why = "has more cells than the header; put a name with commas in quotes";
+                    return Err(locate(Error::input(format!("{} {why}", quoted(text)))));
+                }
                 Some((_, 2.., columns)) => {
-                    Ok(columns.iter().filter_map(|&at| cells.get(at).map(|cell| &**cell)).collect::<Vec<_>>().join(" "))
+                    columns.iter().filter_map(|&at| cells.get(at).map(|cell| &**cell)).collect::<Vec<_>>().join(" ")
                 }
                 // A spreadsheet that opened `subtract:1,3,4` as CSV has cut it into cells.
-                _ => Ok(text.replace(['\t', ';'], ",")),
+                _ => text.replace(['\t', ';'], ","),
             };
-            let game = name.and_then(|name| {
-                name.parse::<Game>().or_else(|_| {
-                    rules_named::named(&name, None)
-                        .map(|(game, convention)| Assumed::default().under(game.as_ref(), convention))
-                })
-            });
-            games.push(game.map_err(|error| in_worksheet(worksheet, error.at(format!("line {}", line.number))))?);
+            let in_words = |_| named(&name, None).map(|(game, play)| Assumed::default().under(game.as_ref(), play));
+            games.push(name.parse().or_else(in_words).map_err(locate)?);
             check_size(games.len(), 0)?;
         }
         Ok(())

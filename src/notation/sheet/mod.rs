@@ -73,13 +73,17 @@ pub(crate) struct Sheet {
 }
 
 impl Sheet {
+    pub(crate) fn all_statements(&self) -> impl Iterator<Item = &Statement> {
+        self.shared.iter().chain(&self.statements)
+    }
+
     /// Adds the worksheet to an error that names a line.
     pub(crate) fn locate(&self, error: Error) -> Error {
         in_worksheet(self.worksheet.as_deref(), error)
     }
 }
 
-fn in_line(number: usize, fault: impl Into<String>) -> Error {
+pub(crate) fn in_line(number: usize, fault: impl Into<String>) -> Error {
     Error::input(fault).at(format!("line {number}"))
 }
 
@@ -99,6 +103,10 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    pub(crate) const fn bare(line: usize) -> Self {
+        Self { line, position: None, in_columns: false, details: None }
+    }
+
     pub(crate) fn details(&self) -> &Details {
         static NONE: std::sync::LazyLock<Details> = std::sync::LazyLock::new(Details::default);
         self.details.as_deref().unwrap_or_else(|| &NONE)

@@ -2,7 +2,9 @@
 
 use super::Details;
 use super::piles::{Gap, is_filler, is_joined, is_numeric, is_wrapping};
-use super::words::{NUMBERED, PILES, TURNS, VERBS, bare, has_digit, is_in, is_whole, placed, unpadded};
+use super::words::{
+    NUMBERED, PILES, TURNS, VERBS, bare, has_digit, has_word, is_in, is_whole, placed, unpadded, words_of,
+};
 use crate::error::{Error, Result};
 use crate::text::quoted;
 
@@ -23,8 +25,8 @@ pub(super) fn without_number<'t>(text: &'t str, details: &mut Details) -> &'t st
     let split = |text: &'t str| text.split_once([' ', '\t']).map(|(word, rest)| (word, rest.trim_start_matches(' ')));
     let Some((first, rest)) = split(text) else { return text };
     if let Some(number) = first.strip_suffix(['.', ')', ':']).filter(|number| is_whole(number)) {
-        let is_float = first.ends_with('.')
-            && placed(rest).next().is_some_and(|next| next.1.strip_suffix('.').is_some_and(is_whole));
+        let ends_in_a_point = |word: &str| word.strip_suffix('.').is_some_and(is_whole);
+        let is_float = ends_in_a_point(first) && words_of(rest).next().is_some_and(ends_in_a_point);
         details.number = number.parse().ok().filter(|_| !is_float);
         return if is_float { text } else { rest };
     }
@@ -60,11 +62,8 @@ pub(super) fn name_before_colon(text: &str) -> Option<(&str, &str)> {
         && name.contains(char::is_alphabetic)
         && !begins_with_piles(name);
     let rest = rest.strip_prefix([',', ';', '\t']).unwrap_or(rest).trim_start_matches(' ');
-    (is_name
-        && !is_state
-        && placed(name).count() <= LONGEST_NAME
-        && !placed(name).any(|word| is_in(&bare(word.1), "take takes took split splits from")))
-    .then(|| (unpadded(name), rest))
+    let is_move = || has_word(name, "take takes took split splits from");
+    (is_name && !is_state && placed(name).count() <= LONGEST_NAME && !is_move()).then(|| (unpadded(name), rest))
 }
 
 /// `A: 3  B: 4` or `pile 1 = 3, pile 2 = 4` as labels and sizes. None unless that is all of it.
@@ -111,7 +110,7 @@ fn is_part_of_piles(word: &str) -> bool {
 }
 
 pub(super) fn begins_with_piles(text: &str) -> bool {
-    let mut words = placed(text).map(|word| word.1).filter(|word| !word.chars().all(is_wrapping));
+    let mut words = words_of(text).filter(|word| !word.chars().all(is_wrapping));
     let is_ordinal =
         |word: &str| ["st", "nd", "rd", "th"].iter().any(|end| word.strip_suffix(end).is_some_and(is_whole));
     let first = words.next().is_some_and(|word| is_part_of_piles(word) && !is_filler(word) && !is_ordinal(word));

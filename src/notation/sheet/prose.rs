@@ -4,7 +4,8 @@ use super::lines::cut;
 use super::piles::{self, is_joined, is_numeric};
 use super::rules_named::{Mention, named};
 use super::words::{
-    self, COUNTERS, NUMBER_WORDS, NUMBERED, STARTS, TURNS, bare, folded, is_in, is_whole, placed, unpadded,
+    self, COUNTERS, NUMBER_WORDS, NUMBERED, STARTS, TURNS, bare, folded, has_word, is_in, is_whole, opens_with, placed,
+    unpadded, words_of,
 };
 use crate::error::{Error, Result};
 use crate::rules::{Convention, Game, Position};
@@ -34,6 +35,12 @@ pub(crate) struct Statement {
     pub(crate) said: Said,
     /// False for a comment or a note, which is used only as far as it is clear.
     pub(crate) is_firm: bool,
+}
+
+impl Statement {
+    pub(super) fn is_outcome(&self) -> bool {
+        matches!(self.said, Said::Outcome(..))
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -77,7 +84,7 @@ pub(super) fn keyed(text: &str, known: Option<&Game>) -> Result<Option<Vec<Said>
     // `First: take 2 from pile 1` is a move by a player of that name.
     let is_play = is_numeric(value)
         || placed(value).filter(|word| is_whole(word.1)).count() > 1
-        || words::has_digit(value) && placed(value).next().is_some_and(|word| is_in(&bare(word.1), words::VERBS));
+        || words::has_digit(value) && opens_with(value, words::VERBS);
     let is_name = !is_play && value.contains(char::is_alphabetic) && (is_declared || !value.contains([',', ';', '\t']));
     let said = match key.as_str() {
         "moves" | "move" if value.is_empty() => vec![Said::MovesFollow],
@@ -175,7 +182,7 @@ fn players(value: &str, in_cells: bool) -> Option<Vec<Said>> {
     let mut said = Vec::new();
     for (place, name) in names.into_iter().map(str::trim).enumerate() {
         let (plain, note) = name.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).unwrap_or((name, ""));
-        let has = |list: &str| placed(note).any(|word| is_in(&bare(word.1), list));
+        let has = |list: &str| has_word(note, list);
         let seat = [has("first 1st starts started begins began"), has("second 2nd")].iter().position(|&says| says);
         let name = Some(if seat.is_some() || has("winner wins won") { plain.trim() } else { name })
             .filter(|name| !name.is_empty())?;
@@ -198,13 +205,10 @@ pub(super) fn scan(text: &str, known: Option<&Game>) -> Prose {
     prose.said.extend(convention.map(|convention| Said::Rules(None, Some(convention))));
     let is_general = |part: &str| convention.is_some() && convention_in_words(part).is_some();
     prose.said.extend(outcome(text).filter(|_| convention.is_none() || text.contains(" and ")));
-    let is_hedged = placed(text)
-        .any(|word| is_in(&bare(word.1), "not no non never unlike instead or than if next without"))
-        || text.contains('?');
+    let is_hedged = has_word(text, "not no non never unlike instead or than if next without") || text.contains('?');
     let text = text.replace(": ", "\t").replace(" - ", "\t").replace(". ", "\t");
-    for part in
-        text.split([',', ';', '\t', '(', ')', '[', ']', '–', '—', '|']).map(str::trim).filter(|part| !part.is_empty())
-    {
+    let parts = text.split([',', ';', '\t', '(', ')', '[', ']', '–', '—', '|']).map(str::trim);
+    for part in parts.filter(|part| !part.is_empty()) {
         match (exact_rules(part, known).filter(|_| !is_hedged), opener(part)) {
             (Some((game, convention)), _) => prose.said.push(Said::Rules(game, convention)),
             (_, Some(seat)) => prose.said.push(seat),
@@ -222,10 +226,8 @@ pub(super) fn scan(text: &str, known: Option<&Game>) -> Prose {
 /// A game's name with nothing but small words around it. `Nim` alone names none, as all these games are a Nim.
 fn exact_rules(text: &str, known: Option<&Game>) -> Option<(Option<Game>, Option<Convention>)> {
     let text = text.trim_matches(|c: char| matches!(c, '*' | '#' | '!' | '.' | '=' | ':' | '_') || c.is_whitespace());
-    if text.len() > 200
-        || mentions(text).iter().all(|mention| matches!(mention, Mention::Moves | Mention::Ending))
-            && !text.contains(" game ")
-    {
+    let is_vague = |mention: &Mention| matches!(mention, Mention::Moves | Mention::Ending);
+    if text.len() > 200 || mentions(text).iter().all(is_vague) && !text.contains(" game ") {
         return None;
     }
     let lower = folded(text).replace("-nim", " nim").replace("nim-", "nim ");
@@ -237,8 +239,7 @@ fn exact_rules(text: &str, known: Option<&Game>) -> Option<(Option<Game>, Option
 
 /// Whether a label such as `Misère:` or `Nim:` is a game's and no player's.
 pub(super) fn names_rules(label: &str) -> bool {
-    placed(label).any(|word| bare(word.1) == "nim")
-        || mentions(label).iter().any(|mention| !matches!(mention, Mention::Moves))
+    has_word(label, "nim") || mentions(label).iter().any(|mention| !matches!(mention, Mention::Moves))
 }
 
 /// `Ann vs Bob`.
@@ -246,7 +247,7 @@ fn pairing(text: &str) -> Option<[Said; 2]> {
     let (first, second) = VERSUS.iter().find_map(|word| text.split_once(word))?;
     let is_name = |name: &str| {
         placed(name).count() <= 3
-            && placed(name).all(|word| word.1.starts_with(char::is_uppercase))
+            && words_of(name).all(|word| word.starts_with(char::is_uppercase))
             && !names_rules(name)
     };
     (is_name(first) && is_name(second))
@@ -278,47 +279,38 @@ fn mentions(text: &str) -> Vec<Mention> {
 
 /// `Last counter loses`, or `whoever cannot move loses`.
 fn convention_in_words(text: &str) -> Option<Convention> {
-    let words: Vec<String> = placed(text).map(|word| bare(word.1)).collect();
+    let words: Vec<String> = words_of(text).map(bare).collect();
     let is_stuck = |word: &String| is_in(word, "cannot can't unable");
     let subject = words.iter().position(|word| word == "last" || is_stuck(word))?;
     let is_about_play = words.get(subject + 1).is_some_and(|word| !is_in(word, "game week time year round match"));
     let verdict =
         words[subject..].iter().find(|word| is_in(word, WINS) || is_in(word, LOSES)).filter(|_| is_about_play)?;
     // In `Bob took the last counter, so Ann wins` the verdict is on a player.
-    let raw: Vec<&str> = placed(text).map(|word| word.1).collect();
+    let raw: Vec<&str> = words_of(text).collect();
     let is_personal = raw[subject].starts_with(char::is_lowercase)
         && raw[subject + 1..].iter().any(|word| word.starts_with(char::is_uppercase));
     let is_denied = is_personal || words.iter().any(|word| is_in(word, "not don't doesn't never avoid"));
-    (!is_denied).then_some(if is_in(verdict, WINS) != is_stuck(&words[subject]) {
-        Convention::Normal
-    } else {
-        Convention::Misere
-    })
+    let last_move_wins = is_in(verdict, WINS) != is_stuck(&words[subject]);
+    (!is_denied).then_some(if last_move_wins { Convention::Normal } else { Convention::Misere })
 }
 
 /// `Bob starts`, `Bob went first` or `Bob second`.
 fn opener(text: &str) -> Option<Said> {
     let words: Vec<(usize, String)> = placed(text).map(|(at, word)| (at, bare(word))).collect();
     let is_verb = |word: &str| is_in(word, "goes went moves moved plays played is was to");
-    let end = words.iter().position(|word| {
-        is_verb(&word.1) || is_in(&word.1, "starts started begins began opens opened start first second")
-    })?;
-    let rest: Vec<&str> = words[end..]
-        .iter()
-        .map(|word| word.1.as_str())
-        .filter(|word| !is_verb(word) && !is_in(word, "the game"))
-        .collect();
-    let rest = if rest.is_empty() && text.contains(" to ") || rest == ["move"] || rest == ["play"] {
-        vec!["first"]
-    } else {
-        rest
+    let says_when = |word: &str| is_in(word, "starts started begins began opens opened start first second");
+    let end = words.iter().position(|word| is_verb(&word.1) || says_when(&word.1))?;
+    let rest = words[end..].iter().map(|word| word.1.as_str());
+    let when = match rest.filter(|word| !is_verb(word) && !is_in(word, "the game")).collect::<Vec<_>>()[..] {
+        [] if text.contains(" to ") => "first",
+        ["move" | "play"] => "first",
+        [word] if says_when(word) => word,
+        _ => return None,
     };
     let name = text[..words[end].0].trim();
     let is_name =
         (1..=3).contains(&end) && !is_in(&words[0].1, "our my the a we i it game who play") && !name.contains(':');
-    let says_when = |word: &str| is_in(word, "starts started begins began opens opened start first second");
-    matches!(rest[..], [word] if is_name && says_when(word) && !text.ends_with("game"))
-        .then(|| Said::Seat(usize::from(rest[0] == "second"), name.into()))
+    (is_name && !text.ends_with("game")).then(|| Said::Seat(usize::from(when == "second"), name.into()))
 }
 
 /// `Ann wins`, `won by Ann` or `Bob resigned`.
@@ -326,10 +318,8 @@ fn outcome(text: &str) -> Option<Said> {
     let words: Vec<(usize, &str)> = placed(text).collect();
     let is_key = |word: &str| [WINS, LOSES, RESIGNS, "draw drawn tie tied"].iter().any(|list| is_in(&bare(word), list));
     // In `Ji Won wins` the word in small letters is the verb.
-    let key = words
-        .iter()
-        .position(|word| is_key(word.1) && word.1.starts_with(char::is_lowercase))
-        .or(words.iter().position(|word| is_key(word.1)))?;
+    let in_small_letters = words.iter().position(|word| is_key(word.1) && word.1.starts_with(char::is_lowercase));
+    let key = in_small_letters.or(words.iter().position(|word| is_key(word.1)))?;
     let ((at, word), verb) = (words[key], bare(words[key].1));
     let is_small = |word: &&str| is_in(&bare(word), "the is was has and by for to so game a") || bare(word).is_empty();
     let subject = |part: &str| {
@@ -337,15 +327,12 @@ fn outcome(text: &str) -> Option<Said> {
     };
     let (before, after) = (subject(text[..at].rsplit(" so ").next().unwrap_or_default()), &text[at + word.len()..]);
     let who = if before.is_empty() { subject(after) } else { before };
-    let outcome = match after.split_once(" forfeits: ") {
-        Some((loser, cause)) => {
-            return Some(Said::Outcome(
-                loser.trim_start_matches(", as ").trim().into(),
-                Outcome::Forfeits(cause.into()),
-            ));
-        }
-        _ if is_in(&verb, RESIGNS) => Outcome::Forfeits("resigned".into()),
-        _ if is_in(&verb, LOSES) => Outcome::Loses,
+    if let Some((loser, cause)) = after.split_once(" forfeits: ") {
+        return Some(Said::Outcome(loser.trim_start_matches(", as ").trim().into(), Outcome::Forfeits(cause.into())));
+    }
+    let outcome = match verb.as_str() {
+        verb if is_in(verb, RESIGNS) => Outcome::Forfeits("resigned".into()),
+        verb if is_in(verb, LOSES) => Outcome::Loses,
         _ if after.contains("forfeit") || after.contains("resign") => Outcome::WinsByForfeit,
         _ => Outcome::Wins,
     };
@@ -360,6 +347,12 @@ pub(super) struct Numbers {
     pub(super) is_start: bool,
 }
 
+impl Numbers {
+    pub(super) fn are_several(&self) -> bool {
+        self.position.piles().len() > 1
+    }
+}
+
 pub(super) fn numbers(text: &str) -> Option<Numbers> {
     let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '=');
     let raw: Vec<&str> = text.split(is_gap).filter(|word| !word.is_empty() && !piles::is_filler(word)).collect();
@@ -367,13 +360,10 @@ pub(super) fn numbers(text: &str) -> Option<Numbers> {
         return None;
     }
     // `two`, `A2` and `A:2` may each be a pile.
-    let in_digits = |word: String| match NUMBER_WORDS.split(' ').position(|known| known == word) {
-        Some(number) => number.to_string(),
-        None => word
-            .strip_prefix(char::is_alphabetic)
-            .map(|rest| rest.trim_start_matches(':'))
-            .filter(|rest| is_whole(rest))
-            .map_or(word.clone(), String::from),
+    let in_digits = |word: String| {
+        let spelled = NUMBER_WORDS.split(' ').position(|known| known == word).map(|number| number.to_string());
+        let labelled = word.strip_prefix(char::is_alphabetic).map(|rest| rest.trim_start_matches(':'));
+        spelled.unwrap_or_else(|| labelled.filter(|rest| is_whole(rest)).unwrap_or(&word).into())
     };
     let words: Vec<String> = raw.iter().map(|word| in_digits(bare(word))).collect();
     let word = |index: usize| words.get(index).map_or("", String::as_str);
@@ -398,13 +388,10 @@ pub(super) fn numbers(text: &str) -> Option<Numbers> {
     let position = piles::in_cells(&cells).ok()?.position?;
     // Nor is `Maths 101` a pile.
     let is_course = |only: usize| {
-        only + 1 == raw.len()
-            && only > 0
-            && raw[only - 1].starts_with(char::is_uppercase)
-            && is_whole(raw[only])
-            && ![STARTS, words::PILES, "nim piles misere total size count"]
-                .iter()
-                .any(|list| is_in(word(only - 1), list))
+        let lists = [STARTS, words::PILES, "nim piles misere total size count"];
+        matches!(raw[..], [.., name, number] if name.starts_with(char::is_uppercase) && is_whole(number))
+            && only + 1 == raw.len()
+            && !lists.iter().any(|list| is_in(word(only - 1), list))
     };
     if matches!(places[..], [only] if !is_numeric(raw[only]) && word(only.wrapping_sub(1)) != "of" || is_course(only)) {
         return None;

@@ -7,7 +7,7 @@ use super::header::Column::{self, *};
 use super::header::Header;
 use super::lines::{Cells, Line, cut};
 use super::parts::label_of;
-use super::piles::{self, Gap, is_numeric, is_spreadsheet_error};
+use super::piles::{self, Gap, holds_piles, is_numeric, is_spreadsheet_error};
 use super::words::{STARTS, bare, has_digit, is_in, is_whole};
 use crate::error::{Error, Result};
 use crate::text::quoted;
@@ -73,7 +73,7 @@ impl Header {
         let fits = |(cell, column): (&Cow<'_, str>, &Column)| {
             !matches!(column, Pile | Turn | Index) || !cell.contains(' ') || *column == Turn && !is_numeric(cell)
         };
-        let is_in_place = |(cell, column): (&Cow<'_, str>, &Column)| *column != Pile || piles::holds_piles(cell);
+        let is_in_place = |(cell, column): (&Cow<'_, str>, &Column)| *column != Pile || holds_piles(cell);
         if aligned.len() == self.columns.len()
             && !text.contains('"')
             && aligned.iter().zip(&self.columns).all(is_in_place)
@@ -84,21 +84,16 @@ impl Header {
         }
         let end = text.find(" # ").unwrap_or(text.len());
         let words = cut(&text[..end], ' ');
-        let is_number = |word: &str| piles::holds_piles(word);
         let holds_numbers = |column: Column| {
             column.is_data() && column != Words || matches!(column, Turn | Index | Game | Aside | Unknown)
         };
-        let is_bare_start = is_first
-            && self.piles.len() > 1
-            && words.len() == self.piles.len()
-            && words.iter().all(|word| is_number(word));
+        let is_all_numbers = words.iter().all(|word| holds_piles(word));
+        let is_bare_start = is_first && self.piles.len() > 1 && words.len() == self.piles.len() && is_all_numbers;
+        let is_full = is_all_numbers && words.len() == self.columns.len() && !self.has(Position) && !self.has(Remark);
         let (mut cells, mut rest, last_pile) = (Cells::new(), &words[..], self.piles.iter().max());
         for (index, &column) in self.columns.iter().enumerate() {
-            let numbers = rest
-                .iter()
-                .take_while(|word| is_number(word))
-                .take(if Some(&index) == last_pile || column == Before { usize::MAX } else { 1 })
-                .count();
+            let most = if Some(&index) == last_pile || column == Before { usize::MAX } else { 1 };
+            let numbers = rest.iter().take(most).take_while(|word| holds_piles(word)).count();
             let later = || self.columns[index + 1..].iter().filter(|&&column| holds_numbers(column)).count();
             let taken = match column {
                 _ if is_bare_start => usize::from(column == Pile),
@@ -109,30 +104,17 @@ impl Header {
                 Remark | Words | Aside | Unknown if index + 1 == self.columns.len() => rest.len(),
                 // `Player 1` is a name, and so is a lone number where all the other cells are there.
                 _ if rest.len() > 1 && is_in(&bare(&rest[0]), "player team") && is_whole(&rest[1]) => 2,
-                Player
-                    if words.len() == self.columns.len()
-                        && !self.has(Position)
-                        && !self.has(Remark)
-                        && words.iter().all(|word| is_number(word)) =>
-                {
-                    1
-                }
+                Player if is_full => 1,
                 Player if self.column(index + 1) == Remark => {
-                    rest.iter().take_while(|word| !is_number(word) && !word.starts_with(char::is_lowercase)).count()
+                    rest.iter().take_while(|word| !holds_piles(word) && !word.starts_with(char::is_lowercase)).count()
                 }
-                Player if index + 1 < self.columns.len() && self.columns[index + 1] == Source => {
-                    rest.len().saturating_sub(later())
-                }
-                _ => rest
-                    .iter()
-                    .take_while(|word| !is_number(word))
-                    .count()
-                    .max(usize::from(rest.first().is_some_and(|word| word == "-") && rest.len() > later())),
+                Player if self.column(index + 1) == Source => rest.len().saturating_sub(later()),
+                _ if rest.first().is_some_and(|word| word == "-") && rest.len() > later() => 1,
+                _ => rest.iter().take_while(|word| !holds_piles(word)).count(),
             };
             let (cell, after) = rest.split_at(taken);
-            cells.push(
-                if column == Pile && taken > 1 { format!("({})", cell.join(" ")) } else { cell.join(" ") }.into(),
-            );
+            let cell = if column == Pile && taken > 1 { format!("({})", cell.join(" ")) } else { cell.join(" ") };
+            cells.push(cell.into());
             rest = after;
         }
         rest.is_empty().then_some(cells)
@@ -152,12 +134,8 @@ impl Row<'_> {
 
     pub(super) fn cell(&self, wanted: Column) -> Option<&str> {
         // A leading apostrophe keeps a spreadsheet from running a name.
-        let unguarded = |cell| {
-            str::strip_prefix(cell, '\'')
-                .filter(|rest| rest.trim_start().starts_with(['=', '+', '-', '@']))
-                .unwrap_or(cell)
-        };
-        self.all(wanted).next().map(unguarded)
+        let cell = self.all(wanted).next()?;
+        cell.strip_prefix('\'').filter(|rest| rest.trim_start().starts_with(['=', '+', '-', '@'])).or(Some(cell))
     }
 
     fn data(&self) -> impl Iterator<Item = (Column, &str)> {
@@ -174,7 +152,7 @@ impl Row<'_> {
                 Words | Source | Taken => {
                     is_numeric(cell) || is_pass(cell) || column == Words && has_digit(cell) && !cell.contains("layer")
                 }
-                _ => piles::holds_piles(cell),
+                _ => holds_piles(cell),
             })
     }
 
@@ -212,9 +190,7 @@ impl Row<'_> {
     /// The headings of unknown columns in which this row has a number.
     pub(super) fn set_aside(&self) -> impl Iterator<Item = &String> {
         let header = self.header;
-        (0..header.columns.len())
-            .filter(|&index| header.columns[index] == Unknown && is_numeric(self.at(index)))
-            .map(|index| &header.headings[index])
+        header.places(Unknown).filter(|&index| is_numeric(self.at(index))).map(|index| &header.headings[index])
     }
 
     /// `labels` are the piles' names where the start gave them any.
@@ -227,11 +203,8 @@ impl Row<'_> {
             header.piles.is_empty() && !header.has(Start) && !header.has(Before) && header.column(at) != Remark
         });
         if let Some(at) = start {
-            let piles: Vec<_> = self.cells[at + 1..]
-                .iter()
-                .skip_while(|cell| !is_numeric(cell))
-                .take_while(|cell| is_numeric(cell))
-                .collect();
+            let rest = self.cells[at + 1..].iter().skip_while(|cell| !is_numeric(cell));
+            let piles: Vec<_> = rest.take_while(|cell| is_numeric(cell)).collect();
             (written.piles, written.details.is_start) = (piles::in_cells(&piles)?, true);
             return Ok(written);
         }
@@ -240,20 +213,15 @@ impl Row<'_> {
         let further = if header.piles.contains(&(count - 1)) { count..self.cells.len() } else { 0..0 };
         let piles: Vec<&str> = header.piles.iter().copied().chain(further).map(|index| self.at(index)).collect();
 
-        let before: Vec<&str> =
-            (0..count).filter(|&index| header.columns[index] == Before).map(|index| self.at(index)).collect();
+        let before: Vec<&str> = header.places(Before).map(|index| self.at(index)).collect();
         let details = &mut written.details;
         details.before = piles::in_cells(&before)?.position;
-        details.start =
-            self.cell(Start).map(|cell| piles::in_cells(&[cell])).transpose()?.and_then(|piles| piles.position);
+        details.start = piles::in_cells(self.cell(Start).as_slice())?.position;
         written.in_columns = header.has(Pile);
         written.piles = piles::in_cells(&piles)?;
         // Beside other columns of piles, `2,5` is one number.
-        if let Some(cell) = piles
-            .iter()
-            .find(|cell| cell.contains(',') && !cell.ends_with(['0', ')', ']']))
-            .filter(|_| header.has(Pile) && header.piles.len() > 1)
-        {
+        let fraction = piles.iter().find(|cell| cell.contains(',') && !cell.ends_with(['0', ')', ']']));
+        if let Some(cell) = fraction.filter(|_| header.has(Pile) && header.piles.len() > 1) {
             return Err(Error::input(format!("{} cannot be a pile: use a whole number in digits", quoted(cell))));
         }
 
@@ -268,26 +236,20 @@ impl Row<'_> {
         details.number = self.all(Turn).find_map(|cell| cell.trim_end_matches('.').parse().ok());
         details.is_start = turns().chain(self.cell(Player)).any(|cell| is_in(&bare(cell), "start initial setup"));
         details.mover = self.cell(Player).filter(|name| !is_in(&bare(name), "start initial setup")).map(String::from);
-        let said = self
-            .cell(Words)
-            .or(self.all(Turn).find(|cell| !is_whole(cell.trim_end_matches('.'))))
-            .filter(|_| !details.is_start);
+        let worded_turn = self.all(Turn).find(|cell| !is_whole(cell.trim_end_matches('.')));
+        let said = self.cell(Words).or(worded_turn).filter(|_| !details.is_start);
         details.bystander = said.or(self.cell(Unknown)).filter(|cell| !has_digit(cell)).map(String::from);
         let logged = self.logged_move(said, left, labels)?;
         details.words_bind = logged.is_some() && (self.cell(Source).is_some() || written.piles.position.is_none());
         details.left = left.filter(|_| self.cell(Taken).is_some()).and_then(|cell| cell.parse().ok());
-        details.words = logged.or(said
-            .filter(|said| !is_in(&bare(said), STARTS) && (has_digit(said) || self.has_data()))
-            .map(String::from));
+        let is_move = |said: &&str| !is_in(&bare(said), STARTS) && (has_digit(said) || self.has_data());
+        details.words = logged.or(said.filter(is_move).map(String::from));
         written.remarks =
             self.all(Remark).chain(self.all(Unknown).filter(|cell| !is_numeric(cell))).map(String::from).collect();
         // A name under `Result` is the winner's.
-        let results = (0..count)
-            .filter(|&index| header.columns[index] == Remark && header.headings[index].eq_ignore_ascii_case("result"));
-        let names = results
-            .map(|index| self.at(index))
-            .filter(|cell| cell.starts_with(char::is_uppercase) && !cell.contains(' '));
-        written.remarks.extend(names.map(|name| format!("{name} wins")));
+        let results = header.places(Remark).filter(|&index| header.headings[index].eq_ignore_ascii_case("result"));
+        let is_name = |cell: &&str| cell.starts_with(char::is_uppercase) && !cell.contains(' ');
+        written.remarks.extend(results.map(|index| self.at(index)).filter(is_name).map(|name| format!("{name} wins")));
         Ok(written)
     }
 
@@ -327,18 +289,18 @@ impl Row<'_> {
         let Some(source) = self.cell(Source).map(|cell| cell.strip_suffix(".0").unwrap_or(cell)) else {
             return Ok(taken.filter(|&taken| taken != "0").map(|taken| format!("take {taken}")));
         };
-        let headed = header.piles.iter().map(|&index| label_of(&header.headings[index]));
-        let named = headed
-            .chain(labels.iter().filter(|_| header.piles.is_empty()).cloned())
-            .position(|label| label == label_of(source));
+        let named = match header.piles.is_empty() {
+            true => labels.iter().position(|label| *label == label_of(source)),
+            false => header.piles.iter().position(|&index| label_of(&header.headings[index]) == label_of(source)),
+        };
         let pile = named.map_or_else(|| source.to_owned(), |index| (index + 1).to_string());
         let verb = verb.filter(|verb| !has_digit(verb)).map(bare).or(taken.map(bare)).unwrap_or_default();
         Ok(Some(match (taken.filter(|&taken| taken != "0" && (has_digit(taken) || taken == "all")), left) {
             _ if verb.starts_with("pass") => format!("pass {pile}"),
-            (Some(parts), _) if verb.starts_with("split") && !header.has(Parts) => format!(
-                "split {pile} into {}",
-                parts.trim_start_matches(|c: char| !c.is_ascii_digit()).replace('+', " ")
-            ),
+            (Some(parts), _) if verb.starts_with("split") && !header.has(Parts) => {
+                let parts = parts.trim_start_matches(|c: char| !c.is_ascii_digit());
+                format!("split {pile} into {}", parts.replace('+', " "))
+            }
             (Some(taken), _) if !parts.is_empty() => format!("take {taken} from {pile} leaving {parts}"),
             (Some(taken), _) => format!("take {taken} from {pile}"),
             (None, _) if !parts.is_empty() => format!("split {pile} into {parts}"),
@@ -346,10 +308,8 @@ impl Row<'_> {
             _ if taken == Some("0") => format!("pass {pile}"),
             _ if self.header.piles.iter().any(|&index| !self.at(index).is_empty()) => return Ok(None),
             _ => {
-                return Err(Error::input(format!(
-                    "the move on pile {} does not say how many were taken",
-                    quoted(source)
-                )));
+                let pile = quoted(source);
+                return Err(Error::input(format!("the move on pile {pile} does not say how many were taken")));
             }
         }))
     }

@@ -1,8 +1,8 @@
 //! Which game a sheet is about: by its own words, or else by what the caller assumes.
 
-use super::Sheet;
 use super::prose::{Said, Statement};
 use super::words::folded;
+use super::{Sheet, in_line};
 use crate::error::{Error, Result};
 use crate::rules::{Convention, Game};
 
@@ -67,15 +67,10 @@ pub(super) fn named(text: &str, known: Option<&Game>) -> Result<(Option<Game>, O
     let parameter = name
         .rsplit_once('{')
         .map_or_else(|| name.rsplit(' ').next().unwrap_or(name), |set| set.1.trim_end_matches('}'));
-    let families = ["", "subtract:", "allbut:", "moore:"]
-        .into_iter()
-        .filter_map(|family| format!("{family}{parameter}").parse().ok());
-    let titled = known
-        .cloned()
-        .into_iter()
-        .chain(Game::listed().into_iter().map(|entry| entry.1))
-        .chain(families)
-        .find(is_titled);
+    let families = ["", "subtract:", "allbut:", "moore:"].into_iter();
+    let members = families.filter_map(|family| format!("{family}{parameter}").parse().ok());
+    let listed = Game::listed().into_iter().map(|entry| entry.1);
+    let titled = known.cloned().into_iter().chain(listed).chain(members).find(is_titled);
     let plain = name.strip_suffix(" nim").unwrap_or(name);
     let game = titled.map_or_else(|| plain.trim_end_matches("'s").replace("zero move", "zero-move").parse(), Ok)?;
     Ok((Some(game), convention))
@@ -103,11 +98,9 @@ impl Sheet {
     /// Refuses a line that speaks of other rules than `game`'s. A comment gets only a note.
     pub(crate) fn check_mentions(&self, game: &Game, is_named: bool, notes: &mut Vec<String>) -> Result<()> {
         // A sentence on the result may speak of the last counter too.
-        let all = || self.shared.iter().chain(&self.statements);
-        let is_settled = all().any(|statement| {
-            matches!(statement.said, Said::Rules(_, Some(_)) | Said::Outcome(..)) && statement.is_firm
-        });
-        for statement in all() {
+        let settles = |said: &Said| matches!(said, Said::Rules(_, Some(_)) | Said::Outcome(..));
+        let is_settled = self.all_statements().any(|statement| statement.is_firm && settles(&statement.said));
+        for statement in self.all_statements() {
             let Said::Mention(mention) = &statement.said else { continue };
             let agrees = match mention {
                 Mention::Family(name) => game.name().starts_with(name) || game.source().is_some(),
@@ -146,7 +139,7 @@ fn agreed(statements: &[Statement]) -> Result<(Option<&Game>, Option<Convention>
 
 impl Statement {
     pub(crate) fn refusal(&self, why: impl std::fmt::Display) -> Error {
-        Error::input(format!("line {}: {} {why}", self.line, self.text))
+        in_line(self.line, format!("{} {why}", self.text))
     }
 
     /// What it says of the rules, as something that a game must agree with.

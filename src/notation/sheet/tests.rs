@@ -73,6 +73,14 @@ fn every_layout_gives_the_same_positions() {
 }
 
 #[test]
+fn row_names_from_r_leave_each_heading_over_its_column() {
+    assert_eq!(positions("\"who\" \"pile\"\n\"1\" \"Ann\" 3\n\"2\" \"Bob\" 1"), "3/1");
+    assert_eq!(positions("\"red\" \"green\"\n\"1\" 3 4\n\"2\" 1 5"), "3 4/1 5");
+    assert_eq!(positions("\"red\",\"green\"\n\"1\",3,4\n\"2\",1,5"), "3 4/1 5");
+    assert!(positions("\"pile\" \"gone\"\n\"1\" 2 3").starts_with("line 2: `pile` and `gone`"));
+}
+
+#[test]
 fn every_encoding_gives_the_same_text() {
     let text = "players: Zoë, Bob\r\n3 4\r\n";
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
@@ -150,12 +158,9 @@ fn a_slip_or_an_ambiguity_is_refused_with_its_line() {
         ("PK\u{3}\u{4}", "CSV"),
         ("1x1000001", "1,000,000 piles"),
     ];
-    let passed: Vec<_> = slips
-        .map(|(text, why)| (text, why, positions(text)))
-        .into_iter()
-        .filter(|slip| !slip.2.contains(slip.1))
-        .collect();
-    assert!(passed.is_empty(), "{passed:#?}");
+    for (text, why) in slips {
+        assert!(positions(text).contains(why), "{text:?}: {}", positions(text));
+    }
 }
 
 #[test]
@@ -167,11 +172,8 @@ fn a_game_is_named_as_people_name_it() {
         "Lasker's Nim (misère)",
         "rules: lasker, last move loses",
     ] {
-        assert_eq!(
-            list(format!("{line}\n3").as_bytes()).unwrap().game().to_string(),
-            "Lasker's Nim, misère play",
-            "{line}"
-        );
+        let read = list(format!("{line}\n3").as_bytes()).unwrap();
+        assert_eq!(read.game().to_string(), "Lasker's Nim, misère play", "{line}");
     }
     for game in crate::notation::sample_games() {
         assert_eq!(game_and_convention(&game.to_string()).unwrap().0.unwrap().to_string(), game.to_string());

@@ -42,6 +42,21 @@ pub(super) fn placed(text: &str) -> impl Iterator<Item = (usize, &str)> {
     words.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
 }
 
+/// The same words without their places.
+pub(super) fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    placed(text).map(|(_, word)| word)
+}
+
+/// Whether any word of `text`, once it is [`bare`], is in `list`.
+pub(super) fn has_word(text: &str, list: &str) -> bool {
+    words_of(text).any(|word| is_in(&bare(word), list))
+}
+
+/// Whether the first word is.
+pub(super) fn opens_with(text: &str, list: &str) -> bool {
+    words_of(text).next().is_some_and(|word| has_word(word, list))
+}
+
 pub(super) fn has_digit(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit())
 }

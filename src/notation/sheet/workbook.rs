@@ -9,7 +9,7 @@ use calamine::{Data, Ods, Reader, SheetType, Xlsx};
 use super::LARGEST_TYPED_FILE;
 use super::lines::Line;
 use crate::error::{Error, Limit, Result};
-use crate::text::{grouped, quoted, shortened};
+use crate::text::{quoted, shortened};
 
 /// Up to the last cell that holds anything, blank ones included.
 const MOST_CELLS: u64 = 10_000_000;
@@ -19,10 +19,8 @@ const LARGEST_EXACT: f64 = 1e15;
 type Rows = Vec<Line<'static>>;
 
 fn damaged(error: impl Display) -> Error {
-    Error::input(format!(
-        "it cannot be read as a workbook ({}); save it as .xlsx, .ods or CSV",
-        shortened(&error.to_string(), 200)
-    ))
+    let why = shortened(&error.to_string(), 200);
+    Error::input(format!("it cannot be read as a workbook ({why}); save it as .xlsx, .ods or CSV"))
 }
 
 /// What a workbook has unpacked to so far.
@@ -35,12 +33,9 @@ struct Size {
 impl Size {
     fn add(&mut self, cells: u64, bytes: u64) -> Result<()> {
         (self.cells, self.bytes) = (self.cells.saturating_add(cells), self.bytes.saturating_add(bytes));
-        let over = |most: u64, what: &str| {
-            Error::over(Limit::Input, most, format!("a workbook unpacks to at most {} {what}", grouped(most)))
-        };
         match (self.cells > MOST_CELLS, self.bytes > LARGEST_TYPED_FILE) {
-            (true, _) => Err(over(MOST_CELLS, "cells")),
-            (_, true) => Err(over(LARGEST_TYPED_FILE, "bytes")),
+            (true, _) => Err(Error::past(Limit::Input, MOST_CELLS, "a workbook unpacks to at most {} cells")),
+            (_, true) => Err(Error::past(Limit::Input, LARGEST_TYPED_FILE, "a workbook unpacks to at most {} bytes")),
             _ => Ok(()),
         }
     }
@@ -106,19 +101,15 @@ fn check_repeats(content: &str) -> Result<()> {
         for row in table.split("<table:table-row").skip(1) {
             let (rows, mut column_end) = (repeats(row, "number-rows-repeated")?, 0);
             row_end += rows;
-            for cell in row
-                .split("<table:")
-                .filter(|part| part.starts_with("table-cell") || part.starts_with("covered-table-cell"))
-            {
+            let is_cell = |part: &&str| part.starts_with("table-cell") || part.starts_with("covered-table-cell");
+            for cell in row.split("<table:").filter(is_cell) {
                 let columns = repeats(cell, "number-columns-repeated")?;
                 column_end += columns;
                 if cell.contains("value") || cell.contains("formula") {
                     (height, width) = (row_end, column_end.max(width));
-                    let spaces = cell.matches("text:c=").count() as u64 * i16::MAX as u64;
-                    size.add(
-                        0,
-                        (cell.len() as u64 + spaces.min(i16::MAX as u64)).saturating_mul(rows.saturating_mul(columns)),
-                    )?;
+                    // A run of spaces has a count too, which calamine caps for each cell.
+                    let spaces = if cell.contains("text:c=") { i16::MAX as u64 } else { 0 };
+                    size.add(0, (cell.len() as u64 + spaces).saturating_mul(rows.saturating_mul(columns)))?;
                 }
             }
         }

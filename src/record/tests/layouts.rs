@@ -6,7 +6,7 @@ use proptest::sample::select;
 use super::read;
 use crate::record::{Record, samples};
 use crate::rng::seeded_cases;
-use crate::{Convention, Game, Position, Rng};
+use crate::{Convention, Game, Pile, Rng};
 
 const GAMES: &[&str] = &["nim", "lasker", "zero-move", "kayles", "wythoff", "moore:2", "staircase", "fibonacci"];
 const NAMES: &[&str] = &[
@@ -75,39 +75,32 @@ struct Layout {
     notes: Vec<&'static str>,
 }
 
-fn layouts() -> impl Strategy<Value = Layout> {
-    let forms = vec![
-        Form::PileColumns,
-        Form::PileColumns,
-        Form::PositionColumn,
-        Form::MoveColumn,
-        Form::Lines(" "),
-        Form::Lines(", "),
-        Form::Lines("-"),
-        Form::LabelledPiles,
-        Form::MoveLines,
-    ];
-    let parts = (
-        select(forms),
-        select(vec![',', ';', '\t']),
-        any::<bool>(),
-        select(vec!["0", "0", "", "-", "NA"]),
-        select(TITLES),
-        [0..3u8, 0..3u8, 0..3u8],
-    );
-    (parts, any::<bool>(), select(vec!["\n", "\r\n"]), prop::collection::vec(select(NOTES), 1..4)).prop_map(
-        |((form, separator, quotes, emptied, title, places), names_the_winner, line_end, notes)| Layout {
-            form,
-            separator,
-            quotes,
-            emptied,
-            title,
-            places,
-            names_the_winner,
-            line_end,
-            notes,
-        },
-    )
+const FORMS: &[Form] = &[
+    Form::PileColumns,
+    Form::PileColumns,
+    Form::PositionColumn,
+    Form::MoveColumn,
+    Form::Lines(" "),
+    Form::Lines(", "),
+    Form::Lines("-"),
+    Form::LabelledPiles,
+    Form::MoveLines,
+];
+
+prop_compose! {
+    fn layouts()(
+        form in select(FORMS),
+        separator in select(vec![',', ';', '\t']),
+        quotes in any::<bool>(),
+        emptied in select(vec!["0", "0", "", "-", "NA"]),
+        title in select(TITLES),
+        places in [0..3u8, 0..3u8, 0..3u8],
+        names_the_winner in any::<bool>(),
+        line_end in select(vec!["\n", "\r\n"]),
+        notes in prop::collection::vec(select(NOTES), 1..4),
+    ) -> Layout {
+        Layout { form, separator, quotes, emptied, title, places, names_the_winner, line_end, notes }
+    }
 }
 
 impl Layout {
@@ -123,21 +116,15 @@ impl Layout {
     fn row(&self, around: [&str; 3], middle: Vec<String>) -> String {
         let placed =
             |place: u8| (0..3).filter(move |&kind| self.places[kind] == place).map(move |kind| self.cell(around[kind]));
-        placed(1)
-            .chain(middle.iter().map(|cell| self.cell(cell)))
-            .chain(placed(2))
-            .collect::<Vec<_>>()
-            .join(&self.separator.to_string())
+        let cells: Vec<_> = placed(1).chain(middle.iter().map(|cell| self.cell(cell))).chain(placed(2)).collect();
+        cells.join(&self.separator.to_string())
     }
 
     fn line(&self, record: &Record, ply: usize) -> String {
         let (position, width) = (record.position_after(ply), record.position().piles().len());
         let piles = |emptied: &str| {
-            position
-                .piles()
-                .iter()
-                .map(|pile| if pile.size() == 0 { emptied.into() } else { pile.to_string() })
-                .collect::<Vec<_>>()
+            let written = |pile: &Pile| if pile.size() == 0 { emptied.into() } else { pile.to_string() };
+            position.piles().iter().map(written).collect::<Vec<_>>()
         };
         let words = ply.checked_sub(1).map(|made| record.moves()[made].in_words(&record.position_after(made)));
         let (name, note) = (if ply == 0 { "" } else { record.name((ply - 1) % 2) }, self.notes[ply % self.notes.len()]);
@@ -154,12 +141,10 @@ impl Layout {
             }
             (Form::MoveLines, Some(words)) => words,
             (Form::Lines(gap), _) => piles("0").join(gap),
-            (Form::LabelledPiles, _) => piles("0")
-                .iter()
-                .zip(1..)
-                .map(|(pile, number)| format!("Pile {number}: {pile}"))
-                .collect::<Vec<_>>()
-                .join("  "),
+            (Form::LabelledPiles, _) => {
+                let labelled = |(pile, number)| format!("Pile {number}: {pile}");
+                piles("0").into_iter().zip(1..).map(labelled).collect::<Vec<_>>().join("  ")
+            }
         };
         let number = if self.places[0] > 0 { format!("{ply}. ") } else { String::new() };
         let name = if self.places[1] > 0 && ply > 0 { format!("{name}: ") } else { String::new() };
@@ -186,42 +171,27 @@ impl Layout {
         };
         lines.extend(self.is_table().then(|| self.row(["Move", "Player", "Notes"], middle)));
         lines.extend((0..=record.moves().len()).map(|ply| self.line(record, ply)));
-        lines.extend(
-            record
-                .ending()
-                .winner()
-                .filter(|_| self.names_the_winner)
-                .map(|seat| format!("Winner: {}", record.name(seat))),
-        );
+        let winner = record.ending().winner().filter(|_| self.names_the_winner);
+        lines.extend(winner.map(|seat| format!("Winner: {}", record.name(seat))));
         lines.join("\n").replace('\n', self.line_end)
     }
 }
 
 fn games() -> impl Strategy<Value = Record> {
-    (select(GAMES), any::<bool>(), any::<u64>(), select(NAMES), select(NAMES)).prop_filter_map(
-        "two names",
-        |(name, misere, seed, first, second)| {
-            let game = name.parse::<Game>().ok()?.with_convention(if misere {
-                Convention::Misere
-            } else {
-                Convention::Normal
-            });
-            let mut record = samples::random(&game, &mut Rng::new(seed));
-            record.rename(0, first);
-            record.rename(1, second);
-            (first != second).then_some(record)
-        },
-    )
+    let parts = (select(GAMES), any::<bool>(), any::<u64>(), select(NAMES), select(NAMES));
+    parts.prop_filter_map("two names", |(name, misere, seed, first, second)| {
+        let convention = if misere { Convention::Misere } else { Convention::Normal };
+        let game = name.parse::<Game>().ok()?.with_convention(convention);
+        let mut record = samples::random(&game, &mut Rng::new(seed));
+        record.rename(0, first);
+        record.rename(1, second);
+        (first != second).then_some(record)
+    })
 }
 
 /// The rules, the players, the winner, and the piles after each move in any order.
 fn essence(record: &Record) -> impl PartialEq + std::fmt::Debug + use<> {
-    let live = |position: Position| {
-        let mut sizes: Vec<u64> = position.sizes().filter(|&size| size > 0).collect();
-        sizes.sort_unstable();
-        sizes
-    };
-    let positions: Vec<_> = (0..=record.moves().len()).map(|plies| live(record.position_after(plies))).collect();
+    let positions: Vec<_> = (0..=record.moves().len()).map(|ply| record.position_after(ply).sorted_sizes()).collect();
     (record.game().to_string(), record.players().clone(), record.ending().winner(), positions)
 }
 

@@ -89,10 +89,8 @@ fn the_computer_is_left_out_beside_people() {
     sitting.play("1 1").unwrap();
     sitting.agent_turn(&job).unwrap();
     let learning = Class::of([&sitting.review()]).learning();
-    assert_eq!(
-        (learning.players().len(), learning.class().chances().count(), learning.class().chances().found()),
-        (1, 1, 0)
-    );
+    let chances = learning.class().chances();
+    assert_eq!((learning.players().len(), chances.count(), chances.found()), (1, 1, 0));
 }
 
 #[test]

@@ -223,12 +223,10 @@ fn what_may_be_another_game_is_refused_with_its_line() {
         ("Game 1\ngame: misère\n1\n0\nGame 2\n1\n0", "line 6: the game above is"),
         ("first,second,start,moves,ending\nAnn,Bob,3,1,win\nAnn,Bob,2,1,win", "line 1: it heads a table of results"),
     ];
-    let passed: Vec<_> = doubts
-        .map(|(text, why)| (text, why, told(text.as_bytes())))
-        .into_iter()
-        .filter(|read| !read.2.starts_with(read.1))
-        .collect();
-    assert!(passed.is_empty(), "{passed:#?}");
+    for (text, why) in doubts {
+        let said = told(text.as_bytes());
+        assert!(said.starts_with(why), "{text:?}: {said}");
+    }
 }
 
 #[test]

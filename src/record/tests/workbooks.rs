@@ -27,18 +27,14 @@ fn xlsx(worksheets: &[(&str, &str)]) -> Vec<u8> {
             };
             data += &format!(r#"<row r="{number}">{}</row>"#, row.split('|').zip('A'..).map(cell).collect::<String>());
         }
-        parts.push((
-            format!("xl/worksheets/{index}.xml"),
-            format!("<worksheet><sheetData>{data}</sheetData></worksheet>"),
-        ));
+        let worksheet = format!("<worksheet><sheetData>{data}</sheetData></worksheet>");
+        parts.push((format!("xl/worksheets/{index}.xml"), worksheet));
         listed += &format!(r#"<sheet name="{name}" sheetId="{index}" r:id="r{index}"/>"#);
         links += &format!(r#"<Relationship Id="r{index}" Type="{office}/worksheet" Target="worksheets/{index}.xml"/>"#);
     }
     let root = format!(r#"<Relationship Id="r" Type="{office}/officeDocument" Target="xl/workbook.xml"/>"#);
-    parts.push((
-        "xl/workbook.xml".into(),
-        format!(r#"<workbook xmlns:r="{office}"><sheets>{listed}</sheets></workbook>"#),
-    ));
+    let workbook = format!(r#"<workbook xmlns:r="{office}"><sheets>{listed}</sheets></workbook>"#);
+    parts.push(("xl/workbook.xml".into(), workbook));
     parts.push(("xl/_rels/workbook.xml.rels".into(), format!("<Relationships>{links}</Relationships>")));
     parts.push(("_rels/.rels".into(), format!("<Relationships>{root}</Relationships>")));
     zipped(&parts)
@@ -52,14 +48,12 @@ fn ods(rows: &[(u32, &[(u32, u32)])]) -> Vec<u8> {
         )
     };
     let row = |(count, cells): &(u32, &[(u32, u32)])| {
-        format!(
-            r#"<table:table-row table:number-rows-repeated="{count}">{}</table:table-row>"#,
-            cells.iter().map(cell).collect::<String>()
-        )
+        let cells: String = cells.iter().map(cell).collect();
+        format!(r#"<table:table-row table:number-rows-repeated="{count}">{cells}</table:table-row>"#)
     };
+    let rows: String = rows.iter().map(row).collect();
     let table = format!(
-        r#"<office:document-content><table:table table:name="Nim">{}</table:table></office:document-content>"#,
-        rows.iter().map(row).collect::<String>()
+        r#"<office:document-content><table:table table:name="Nim">{rows}</table:table></office:document-content>"#
     );
     let parts = [
         ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),

@@ -7,7 +7,7 @@ use crate::notation::sheet::lines::Line;
 use crate::notation::sheet::piles::Gap;
 use crate::notation::sheet::prose::{Said, Statement};
 use crate::notation::sheet::words::unpadded;
-use crate::notation::sheet::{Blank, Details, Purpose, Sheet, list, piles};
+use crate::notation::sheet::{Blank, Details, Entry, Purpose, Sheet, list, piles};
 use crate::text::quoted;
 
 impl Reader<'_> {
@@ -16,8 +16,13 @@ impl Reader<'_> {
         self.sheets[self.current].entries.is_empty() || self.says_again()
     }
 
+    /// Whether the game has at most its start, so that a header may still come.
+    pub(super) fn is_early(&self) -> bool {
+        self.is_first() || self.sheets[self.current].entries.len() == 1
+    }
+
     /// Whether the rules or the players are named a second time, as they are above a further game.
-    pub(super) fn says_again(&self) -> bool {
+    fn says_again(&self) -> bool {
         let is_said = |new: &Statement| {
             self.sheets[self.current].statements.iter().any(|old| match (&old.said, &new.said) {
                 (Said::Rules(game, convention), Said::Rules(again, played)) => {
@@ -31,11 +36,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn open(&mut self, label: Option<&str>) {
-        self.sheets.push(Sheet {
-            worksheet: self.worksheet.map(String::from),
-            label: label.map(String::from),
-            ..Sheet::default()
-        });
+        let [worksheet, label] = [self.worksheet, label].map(|name| name.map(String::from));
+        self.sheets.push(Sheet { worksheet, label, ..Sheet::default() });
         (self.current, self.totals) = (self.sheets.len() - 1, None);
     }
 
@@ -73,29 +75,23 @@ impl Reader<'_> {
     }
 
     /// Of what was said between two games, the results that come first belong to the upper one.
-    pub(super) fn close_game(&mut self) {
-        let results = self.waiting.iter().take_while(|statement| matches!(statement.said, Said::Outcome(..))).count();
+    fn close_game(&mut self) {
+        let results = self.waiting.iter().take_while(|statement| statement.is_outcome()).count();
         self.sheets[self.current].statements.extend(self.waiting.drain(..results));
     }
 
     pub(super) fn add(&mut self, line: &Line<'_>, mut written: Written) -> Result<()> {
         let (is_list, number) = (self.purpose == Purpose::Positions, line.number);
-        let details = &mut written.details;
-        if written.piles.position.is_none() && details.words.is_none() {
-            written.piles.position = details.before.take().or(details.start.take());
+        if written.is_blank() {
+            written.piles.position = written.details.before.take().or(written.details.start.take());
         }
         self.check_gap(number, &written)?;
-        if is_list
-            && !written.is_row
-            && self.habits.has_blank_first
-            && written.details.mover.is_none()
-            && !line.seen().starts_with([',', ';', '\t'])
-        {
-            return Err(Error::input(
-                "the first position begins with a blank cell and this one does not; write 0 for an empty pile",
-            ));
+        let needs_blank = is_list && self.habits.has_blank_first && !written.is_row && written.details.mover.is_none();
+        if needs_blank && !line.seen().starts_with([',', ';', '\t']) {
+            let why = "the first position begins with a blank cell and this one does not; write 0 for an empty pile";
+            return Err(Error::input(why));
         }
-        if written.piles.position.is_none() && written.details.words.is_none() {
+        if written.is_blank() {
             if self.is_first() || is_list {
                 if written.details.mover.iter().chain(&written.remarks).any(|cell| piles::is_numeric(cell)) {
                     return Err(Error::input("it has numbers, but none under the headings of the piles"));
@@ -103,53 +99,41 @@ impl Reader<'_> {
                 self.note(number, format!("skipped {}, which has no piles", quoted(unpadded(&line.seen()))));
                 return Ok(());
             }
-            written.details.blank = Some(if written.piles.gap.is_some_and(|gap| gap != Gap::Blank) {
-                Blank::Marked
-            } else {
-                Blank::Labelled
-            });
+            let is_marked = written.piles.gap.is_some_and(|gap| gap != Gap::Blank);
+            written.details.blank = Some(if is_marked { Blank::Marked } else { Blank::Labelled });
         }
-        let entries = &self.sheets[self.current].entries;
-        let is_repeated = matches!(&entries[..], [start] if start.position == written.piles.position && start.details().is_start)
-            && written.details.words.is_none()
-            && (written.details.is_start
-                || written.details.number == Some(0)
-                || (written.is_row || self.header.is_some())
-                    && written.details.number.is_none()
-                    && written.details.mover.is_none());
-        if is_repeated {
+        let (entries, details) = (&self.sheets[self.current].entries, &written.details);
+        let is_bare_row =
+            (written.is_row || self.header.is_some()) && details.number.is_none() && details.mover.is_none();
+        let is_start = details.words.is_none() && (details.is_start || details.number == Some(0) || is_bare_row);
+        let is_like = |start: &Entry| start.position == written.piles.position && start.details().is_start;
+        if is_start && matches!(&entries[..], [start] if is_like(start)) {
+            // The start is given again.
             self.sheet().entries.clear();
-        } else if !entries.is_empty() && !is_list && (self.says_again() || written.details.is_start) {
+        } else if !entries.is_empty() && !is_list && (self.says_again() || details.is_start) {
             self.close_game();
             self.open(None);
-            self.sheet().is_implied = !written.details.is_start;
+            self.sheet().is_implied = !details.is_start;
         }
         if let Some(totals) = self.totals.filter(|_| !is_list) {
             return Err(Error::input(format!("the game goes on below the totals in line {totals}")));
         }
         let is_first = self.sheet().entries.is_empty();
-        if let Details { number: Some(1), mover: Some(name), before: None, start: None, words: None, .. } =
-            &written.details
+        if let Details { number: Some(1), mover: Some(name), before: None, start: None, words: None, .. } = details
             && is_first
             && !is_list
         {
-            let doubt = format!(
-                "read this as the start, with {} to move; if it is move 1, put the start above it",
-                quoted(name)
-            );
-            self.note_once(number, doubt);
+            let doubt = format!("read this as the start, with {} to move", quoted(name));
+            self.note_once(number, format!("{doubt}; if it is move 1, put the start above it"));
         }
         self.settle_titles(line, &written)?;
         let sheet = &mut self.sheets[self.current];
-        // A remark on who wins is the result only beside the last move.
-        if let Some(last) = sheet.entries.last().filter(|_| written.details.blank.is_none()) {
-            let is_guess = |statement: &Statement| {
-                !statement.is_firm && statement.line >= last.line && matches!(statement.said, Said::Outcome(..))
-            };
-            sheet.statements.append(&mut self.waiting);
-            while sheet.statements.pop_if(|statement| is_guess(statement)).is_some() {}
-        }
         sheet.statements.append(&mut self.waiting);
+        // A remark on who wins is the result only beside the last move.
+        if let Some(last) = sheet.entries.last().filter(|_| details.blank.is_none()) {
+            let is_guess = |said: &mut Statement| said.is_outcome() && !said.is_firm && said.line >= last.line;
+            while sheet.statements.pop_if(is_guess).is_some() {}
+        }
         sheet.has_blank_piles |= written.piles.gap == Some(Gap::Blank)
             || written.in_columns
                 && written.piles.position.as_ref().is_some_and(|position| position.piles().len() < self.habits.width);
@@ -158,7 +142,7 @@ impl Reader<'_> {
         }
         if let Some(position) = &written.piles.position {
             self.habits.width = position.piles().len();
-            self.size = (self.size.0, self.size.1 + self.habits.width as u64);
+            self.size.1 += self.habits.width as u64;
         }
         self.size.0 += 1;
         list::check_size(self.size.0, self.size.1)?;
@@ -167,7 +151,7 @@ impl Reader<'_> {
     }
 
     /// In a game the rules check an emptied pile. In a list nothing does, so it is announced.
-    pub(super) fn check_gap(&mut self, line: usize, written: &Written) -> Result<()> {
+    fn check_gap(&mut self, line: usize, written: &Written) -> Result<()> {
         let note = match (written.piles.gap, self.purpose) {
             (Some(Gap::Lost), Purpose::Positions) => {
                 return Err(Error::input("a pile is `NaN` or another mark of a missing number; write its size, or 0"));

@@ -12,8 +12,8 @@ use crate::notation::sheet::header::Header;
 use crate::notation::sheet::lines::Line;
 use crate::notation::sheet::piles::is_spreadsheet_error;
 use crate::notation::sheet::prose::{Numbers, Said, Statement};
-use crate::notation::sheet::words::{bare, is_in, placed, unpadded};
-use crate::notation::sheet::{Blank, Details, Entry, Purpose, Sheet, in_line, piles, prose, words};
+use crate::notation::sheet::words::{STARTS, has_digit, opens_with, placed, unpadded};
+use crate::notation::sheet::{Blank, Details, Entry, Purpose, Sheet, in_line, piles, prose};
 use crate::rules::Game;
 use crate::text::quoted;
 
@@ -90,22 +90,15 @@ impl<'a> Reader<'a> {
         let is_empty = self.sheets.iter().all(|sheet| sheet.entries.is_empty());
         if let Some(header) = self.header.as_ref().filter(|_| !self.header_has_rows && !is_empty) {
             let text = quoted(&header.headings.join(" "));
-            return Err(in_line(
-                header.line,
-                format!("{text} is neither a position, a move nor the header of any rows"),
-            ));
+            let why = "is neither a position, a move nor the header of any rows";
+            return Err(in_line(header.line, format!("{text} {why}")));
         }
-        if let Some(title) = self
-            .titles
-            .iter()
-            .find(|title| title.numbers.as_ref().is_some_and(|numbers| numbers.position.piles().len() > 1))
-        {
+        if let Some(title) = self.titles.iter().find(|title| title.numbers.as_ref().is_some_and(Numbers::are_several)) {
             return Err(doubtful(title));
         }
         // Below a table of games, only the result belongs to the last alone.
         if self.by_label.len() > 1 {
-            let general: Vec<_> =
-                self.waiting.extract_if(.., |statement| !matches!(statement.said, Said::Outcome(..))).collect();
+            let general: Vec<_> = self.waiting.extract_if(.., |statement| !statement.is_outcome()).collect();
             self.sheets.iter_mut().for_each(|sheet| sheet.shared.extend(general.iter().cloned()));
         }
         let unused = if is_empty { [self.shared.clone(), self.waiting.clone()].concat() } else { Vec::new() };
@@ -164,7 +157,7 @@ impl<'a> Reader<'a> {
         if self.read_header(line)? {
             return Ok(());
         }
-        if is_in(&bare(placed(text).next().map_or("", |word| word.1)), "total totals") && !self.is_first() {
+        if opens_with(text, "total totals") && !self.is_first() {
             self.skip_totals(line);
             return Ok(());
         }
@@ -196,7 +189,7 @@ impl<'a> Reader<'a> {
         };
         if blank.is_some() {
             let details = Some(Box::new(Details { blank, ..Details::default() }));
-            self.sheet().entries.push(Entry { line: line.number, position: None, in_columns: false, details });
+            self.sheet().entries.push(Entry { details, ..Entry::bare(line.number) });
         }
         Ok(true)
     }
@@ -223,12 +216,8 @@ fn is_bare(text: &str) -> bool {
 
 /// Whether a line begins `Start: 3`.
 fn says_start(text: &str) -> bool {
-    text.split_once(':').is_some_and(|(key, rest)| {
-        placed(key).count() <= 2
-            && is_in(&bare(placed(key).next().map_or("", |word| word.1)), words::STARTS)
-            && words::has_digit(rest)
-            && !key.contains([',', ';', '\t'])
-    })
+    let Some((key, rest)) = text.split_once(':') else { return false };
+    placed(key).count() <= 2 && opens_with(key, STARTS) && has_digit(rest) && !key.contains([',', ';', '\t'])
 }
 
 /// Parts a line from its comment. In `Team #1` and `random#2` the mark belongs to a name.

@@ -23,21 +23,18 @@ impl Reader<'_> {
         if self.header.as_ref().is_some_and(|old| old.headings == header.headings) {
             return Ok(true);
         }
-        let is_under_way = !self.is_first() && self.sheet().entries.len() > 1;
-        if is_under_way && (header.has(Unknown) || header.columns.len() == 1) {
+        if !self.is_early() && (header.has(Unknown) || header.columns.len() == 1) {
             return Ok(false);
         }
         self.put_header(header).map(|()| true)
     }
 
     pub(super) fn put_header(&mut self, header: Header) -> Result<()> {
-        let is_results =
-            header.headings.iter().any(|heading| is_in(&bare(heading), "ending status blunders first_blunders"))
-                && !header.has(Before);
+        let is_result = |heading: &String| is_in(&bare(heading), "ending status blunders first_blunders");
+        let has_moves = header.has(Before) || header.has(Pile) || header.has(Source);
         let has_only_starts = header.columns.iter().all(|&column| column == Start || !column.is_data());
-        if self.purpose == Purpose::Games
-            && (is_results && !header.has(Pile) && !header.has(Source) || has_only_starts && header.columns.len() > 1)
-        {
+        let is_results = header.headings.iter().any(is_result) && !has_moves;
+        if self.purpose == Purpose::Games && (is_results || has_only_starts && header.columns.len() > 1) {
             return Err(Error::input("it heads a table of results, which holds no moves"));
         }
         if header.is_guessed {
@@ -54,18 +51,10 @@ impl Reader<'_> {
     /// Takes in a line under a header: if `only_numbers`, only one that plainly holds piles or a move.
     pub(super) fn read_row(&mut self, line: &Line<'_>, text: &str, only_numbers: bool) -> Result<bool> {
         let Some(mut header) = self.header.take() else { return Ok(false) };
-        // R's `write.table` gives its row names no heading.
-        if !self.header_has_rows
-            && line.text.starts_with("\"1\"")
-            && !line.text.ends_with('"')
-            && cut(&line.text, header.separator).len() == header.columns.len() + 1
-        {
-            header.headings.insert(0, String::new());
-            header.columns.insert(0, Index);
-            header.piles.iter_mut().for_each(|index| *index += 1);
+        if !self.header_has_rows {
+            header.allow_for_row_names(line);
         }
-        let is_label = says_start(text) && !matches!(header.columns[0], Remark | Turn)
-            || says_start(text) && header.piles.is_empty();
+        let is_label = says_start(text) && (!matches!(header.columns[0], Remark | Turn) || header.piles.is_empty());
         // `Winner: Player 2` is no row, though it has a number where a move belongs.
         let is_statement = |row: &Row<'_>| {
             (row.filled_cells() == 1 || !line.text.contains(header.separator) || header.separator == ' ')
@@ -80,7 +69,7 @@ impl Reader<'_> {
         is_read
     }
 
-    pub(super) fn add_row(&mut self, line: &Line<'_>, row: &Row<'_>) -> Result<()> {
+    fn add_row(&mut self, line: &Line<'_>, row: &Row<'_>) -> Result<()> {
         if row.is_totals() {
             self.skip_totals(line);
             return Ok(());
@@ -99,18 +88,16 @@ impl Reader<'_> {
         let kinds = [Game, Rules, Misere, Seat(0), Seat(1), Winner, Loser];
         let cells: Vec<String> =
             kinds.into_iter().flat_map(|kind| row.all(kind).map(String::from).chain([String::new()])).collect();
-        let is_first = self.is_first();
         let mut said = Vec::new();
-        if is_first || cells != self.row_statements {
+        if self.is_first() || cells != self.row_statements {
             self.row_statements = cells;
-            for cell in row.all(Rules).chain(
-                label.filter(|label| !is_whole(label.trim_end_matches(".0")) && named(label, self.known).is_ok()),
-            ) {
+            let as_rules = label.filter(|label| named(label, self.known).is_ok());
+            for cell in row.all(Rules).chain(as_rules.filter(|label| !is_whole(label.trim_end_matches(".0")))) {
                 let (game, convention) = named(cell.strip_prefix('\'').unwrap_or(cell), self.known)
                     .map_err(|error| error.advise("own rules must be named again to be read"))?;
                 said.push(Said::Rules(game, convention));
             }
-            written.remarks.extend(label.filter(|label| named(label, self.known).is_err()).map(String::from));
+            written.remarks.extend(label.filter(|_| as_rules.is_none()).map(String::from));
             if let Some(cell) = row.cell(Misere) {
                 let convention = prose::yes_or_no(cell)
                     .ok_or_else(|| Error::input(format!("{} is neither yes nor no", quoted(cell))))?;
@@ -118,34 +105,25 @@ impl Reader<'_> {
             }
             said.extend((0..2).filter_map(|seat| Some(Said::Seat(seat, row.cell(Seat(seat))?.into()))));
         }
-        let mover = written.details.mover.clone().unwrap_or_default();
+        let mover = written.details.mover.as_deref().unwrap_or_default();
+        let affirmed = |kind| row.cell(kind).filter(|cell| !is_in(&bare(cell), "no false 0"));
         for (kind, outcome) in [(Winner, Outcome::Wins), (Loser, Outcome::Loses)] {
-            let Some(who) = row.cell(kind).filter(|cell| !is_in(&bare(cell), "no false 0")) else { continue };
-            let who = if is_in(&bare(who), "yes true x") || bare(who).is_empty() { &mover } else { who };
+            let Some(who) = affirmed(kind) else { continue };
+            let who = if is_in(&bare(who), "yes true x") || bare(who).is_empty() { mover } else { who };
             said.push(Said::Outcome(who.into(), outcome));
         }
-        said.extend(
-            row.cell(Opponent)
-                .filter(|_| is_first || self.sheet().entries.len() == 1)
-                .map(|name| Said::Seat(1, name.into()))
-                .filter(|_| written.details.before.is_some() && written.details.number == Some(1)),
-        );
-        said.extend(
-            row.cell(Forfeit)
-                .filter(|cell| !is_in(&bare(cell), "no false 0"))
-                .map(|cause| Said::Outcome(String::new(), Outcome::Forfeits(cause.into()))),
-        );
+        if written.details.before.is_some() && written.details.number == Some(1) && self.is_early() {
+            said.extend(row.cell(Opponent).map(|name| Said::Seat(1, name.into())));
+        }
+        said.extend(affirmed(Forfeit).map(|cause| Said::Outcome(String::new(), Outcome::Forfeits(cause.into()))));
         said.retain(|said| self.purpose == Purpose::Games || matches!(said, Said::Rules(..)));
         self.add(line, written)?;
         let said = statements(line.number, &line.seen(), said, true);
         let Sheet { statements, entries, .. } = self.sheet();
         // In a column of winners the last word counts.
-        if said.iter().any(|new| matches!(new.said, Said::Outcome(..))) {
+        if said.iter().any(|new| new.is_outcome()) {
             let top = entries.first().map_or(0, |entry| entry.line);
-            while statements
-                .pop_if(|old| matches!(old.said, Said::Outcome(..)) && (top..line.number).contains(&old.line))
-                .is_some()
-            {}
+            while statements.pop_if(|old| old.is_outcome() && (top..line.number).contains(&old.line)).is_some() {}
         }
         statements.extend(said);
         Ok(())

@@ -6,42 +6,34 @@ use crate::notation::sheet::entry::Written;
 use crate::notation::sheet::header::{Column, Header};
 use crate::notation::sheet::lines::{Line, cut};
 use crate::notation::sheet::piles::is_spreadsheet_error;
-use crate::notation::sheet::prose::{Said, Statement};
+use crate::notation::sheet::prose::{Numbers, Said, Statement};
 use crate::notation::sheet::words::{bare, placed, unpadded};
-use crate::notation::sheet::{Details, Purpose, piles, prose, words};
+use crate::notation::sheet::{Details, Purpose, in_line, piles, prose, words};
 use crate::text::quoted;
 
 impl Reader<'_> {
     pub(super) fn read_comment(&mut self, line: &Line<'_>) -> Result<bool> {
-        let Some(comment) =
-            line.text.strip_prefix('#').or(line.text.strip_prefix("//")).filter(|_| !is_spreadsheet_error(&line.text))
-        else {
-            return Ok(false);
-        };
-        let is_first = self.is_first();
+        let comment = line.text.strip_prefix('#').or(line.text.strip_prefix("//"));
+        let Some(comment) = comment.filter(|_| !is_spreadsheet_error(&line.text)) else { return Ok(false) };
+        let separator = line.separator();
         let as_row = self.header.as_ref().filter(|header| {
             !header.columns[0].is_data() && header.columns[0] != Column::Turn && header.separator != ' '
         });
-        if as_row.and_then(|header| header.row(line, is_first)).is_some_and(|row| row.has_numbers())
-            && line.separator().is_some()
-        {
-            let advice = "put its first cell in quotes, or delete the line";
-            return if line.is_row {
-                Ok(false)
-            } else {
-                Err(Error::input(format!("{} may be a row or a comment; {advice}", quoted(&line.text))))
-            };
+        let is_row = as_row.and_then(|header| header.row(line, self.is_first())).is_some_and(|row| row.has_numbers());
+        if is_row && separator.is_some() {
+            let why = "may be a row or a comment; put its first cell in quotes, or delete the line";
+            return if line.is_row { Ok(false) } else { Err(Error::input(format!("{} {why}", quoted(&line.text)))) };
         }
         // `#` alone heads a column of move numbers.
-        let heads_a_column = cut(&line.text, line.separator().unwrap_or(' ')).first().is_some_and(|first| first == "#");
-        if heads_a_column
-            && (is_first || self.sheet().entries.len() == 1)
-            && (line.separator().is_some() || Header::evident(line, None).is_ok_and(|header| header.is_some()))
-        {
-            return match line.separator() {
-                Some(_) => Ok(false),
-                None => self.demote_candidate().map(|()| self.candidate = Some(owned(line))).map(|()| true),
-            };
+        if cut(&line.text, separator.unwrap_or(' ')).first().is_some_and(|first| first == "#") && self.is_early() {
+            if separator.is_some() {
+                return Ok(false);
+            }
+            if let Ok(Some(_)) = Header::evident(line, None) {
+                self.demote_candidate()?;
+                self.candidate = Some(owned(line));
+                return Ok(true);
+            }
         }
         let comment = unpadded(comment.trim_start_matches('#'));
         match prose::heading(comment).filter(|(_, rest)| is_bare(rest) && self.purpose == Purpose::Games) {
@@ -52,15 +44,13 @@ impl Reader<'_> {
     }
 
     /// A comment counts where all of it is understood. Otherwise it can earn a note, but changes nothing.
-    pub(super) fn read_aside(&mut self, line: usize, text: &str) -> Result<()> {
+    fn read_aside(&mut self, line: usize, text: &str) -> Result<()> {
         if let Some(said) = prose::keyed(text, self.known)? {
             return self.say(line, text, said, !bare(text).starts_with("result") && !bare(text).starts_with("start"));
         }
         let prose = prose::scan(text, self.known);
-        let said = statements(line, text, prose.said, false).into_iter();
-        self.waiting.extend(
-            said.flat_map(|statement| if prose.is_whole { vec![statement] } else { statement.into_mentions() }),
-        );
+        let kept = |statement: Statement| if prose.is_whole { vec![statement] } else { statement.into_mentions() };
+        self.waiting.extend(statements(line, text, prose.said, false).into_iter().flat_map(kept));
         self.check_titles()
     }
 
@@ -75,38 +65,25 @@ impl Reader<'_> {
         self.check_titles()
     }
 
-    pub(super) fn check_titles(&self) -> Result<()> {
-        match self.titles.len() > MOST_TITLES || self.waiting.len() > MOST_TITLES * MOST_TITLES {
-            true => {
-                Err(Error::input(format!("more than {MOST_TITLES} lines on end hold no position, such as `3 4 5`")))
-            }
-            false => Ok(()),
+    fn check_titles(&self) -> Result<()> {
+        if self.titles.len() > MOST_TITLES || self.waiting.len() > MOST_TITLES * MOST_TITLES {
+            let why = format!("more than {MOST_TITLES} lines on end hold no position, such as `3 4 5`");
+            return Err(Error::input(why));
         }
+        Ok(())
     }
 
     pub(super) fn read_prose(&mut self, line: &Line<'_>, text: &str) -> Result<()> {
-        let is_first = self.is_first();
-        let row = self.header.as_ref().and_then(|header| header.row(line, is_first));
-        let (is_row, is_numbered, has_data) =
-            row.map_or((false, false, false), |row| (true, row.is_numbered(), row.has_data()));
-        let may_be_header = is_first || self.sheet().entries.len() == 1;
-        let prose = prose::scan(text, self.known);
-        let is_mover = self
-            .sheet()
-            .entries
-            .iter()
-            .rev()
-            .take(2)
-            .any(|entry| entry.details().mover.as_deref() == Some(unpadded(text)));
+        let (is_first, is_aside, prose) = (self.is_first(), prose::is_aside(text), prose::scan(text, self.known));
+        let mut last_two = self.sheet().entries.iter().rev().take(2);
+        let is_mover = last_two.any(|entry| entry.details().mover.as_deref() == Some(unpadded(text)));
         let is_telling = !is_mover && prose.said.iter().any(|said| !matches!(said, Said::Mention(_)));
-        if is_row
-            && !is_telling
-            && (is_numbered || has_data || prose.said.is_empty() || !is_first)
-            && !prose::is_aside(text)
-        {
+        let row = self.header.as_ref().and_then(|header| header.row(line, is_first));
+        let is_row = row.is_some_and(|row| row.is_numbered() || row.has_data() || prose.said.is_empty() || !is_first);
+        if is_row && !is_telling && !is_aside {
             return self.read_row(line, text, false).map(drop);
         }
-        if may_be_header && (!is_telling || Header::may_begin(line)) && !prose::is_aside(text) {
+        if self.is_early() && (!is_telling || Header::may_begin(line)) && !is_aside {
             self.candidate = Some(owned(line));
             return Ok(());
         }
@@ -121,20 +98,17 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn read_title(&mut self, line: usize, text: &str) -> Result<()> {
+    fn read_title(&mut self, line: usize, text: &str) -> Result<()> {
         let (text, is_first, is_aside) = (unpadded(text), self.is_first(), prose::is_aside(text));
         let prose = prose::scan(text, self.known);
         let numbers = prose::numbers(text).filter(|numbers| {
             !is_aside || numbers.position.piles().len() > 1 + usize::from(bare(text).starts_with("date"))
         });
-        let has_piles = numbers.as_ref().is_some_and(|numbers| numbers.position.piles().len() > 1);
+        let has_piles = numbers.as_ref().is_some_and(Numbers::are_several);
         let is_telling = prose.said.iter().any(|said| !matches!(said, Said::Mention(_)));
         let is_stray = !is_first && !is_telling && !is_aside;
-        let is_late = is_stray
-            && numbers.is_none()
-            && self.header.is_none()
-            && self.purpose == Purpose::Games
-            && self.sheet().entries.len() == 1;
+        let follows_the_start = self.purpose == Purpose::Games && self.header.is_none() && self.is_early();
+        let is_late = is_stray && numbers.is_none() && follows_the_start;
         if !is_first && has_piles || is_stray && !is_late {
             return Err(self.stray(line, text));
         }
@@ -154,9 +128,9 @@ impl Reader<'_> {
         self.say(line, text, rest, true)
     }
 
-    pub(super) fn stray(&self, line: usize, text: &str) -> Error {
+    fn stray(&self, line: usize, text: &str) -> Error {
         let what = if self.purpose == Purpose::Games { "a position or a move" } else { "a position" };
-        Error::input(format!("line {line}: {} is not {what}; mend it, or put `#` before it", quoted(text)))
+        in_line(line, format!("{} is not {what}; mend it, or put `#` before it", quoted(text)))
     }
 
     pub(super) fn refuse_late_titles(&self) -> Result<()> {
@@ -173,7 +147,7 @@ impl Reader<'_> {
             if words::is_date(&title.text) && placed(&line.seen()).any(|word| piles::is_joined(word.1)) {
                 let why =
                     "may be a position that a spreadsheet turned into a date; mend it, or write `Date:` before it";
-                return Err(Error::input(format!("line {}: {} {why}", title.line, quoted(&title.text))));
+                return Err(in_line(title.line, format!("{} {why}", quoted(&title.text))));
             }
             let Some(numbers) = title.numbers.as_ref().filter(|numbers| Some(&numbers.position) != first) else {
                 continue;
@@ -181,9 +155,8 @@ impl Reader<'_> {
             let (count, leads) = (numbers.position.piles().len(), piles::is_numeric(&title.text));
             if numbers.is_start && !is_list && self.sheet().entries.is_empty() {
                 let details = Details { is_start: true, ..Details::default() };
-                self.sheet()
-                    .entries
-                    .push(Written { details, ..Written::of(numbers.position.clone()) }.entry(title.line));
+                let start = Written { details, ..Written::of(numbers.position.clone()) };
+                self.sheet().entries.push(start.entry(title.line));
             } else if piles.is_none_or(|piles| {
                 count > 1 && (count + 1 >= piles || is_list)
                     || piles == 1
@@ -204,18 +177,17 @@ impl Reader<'_> {
             _ => prose::scan(remark, self.known),
         };
         let is_game = self.purpose == Purpose::Games;
+        let opens = is_first && is_game;
         for mut statement in statements(line, remark, prose.said, false) {
             let kept = match &mut statement.said {
                 Said::Rules(None, Some(crate::rules::Convention::Normal)) if bare(remark) == "normal" => continue,
-                Said::Rules(game, _)
-                    if is_first && is_game && prose.is_whole && (game.is_none() || remark.contains(':')) =>
-                {
+                Said::Rules(game, _) if opens && prose.is_whole && (game.is_none() || remark.contains(':')) => {
                     vec![statement]
                 }
                 Said::Rules(..) | Said::Mention(_) => {
                     Statement { is_firm: prose.is_whole, ..statement }.into_mentions()
                 }
-                Said::Seat(..) if is_first && is_game => vec![statement],
+                Said::Seat(..) if opens => vec![statement],
                 Said::Outcome(who, _) if is_game && prose.is_whole => {
                     if who.is_empty() {
                         *who = details.mover.clone().unwrap_or_default();
@@ -225,9 +197,7 @@ impl Reader<'_> {
                 _ => continue,
             };
             let statements = &mut self.sheet().statements;
-            if statements.len() < MOST_NOTES
-                || kept.iter().any(|statement| statement.is_firm || matches!(statement.said, Said::Outcome(..)))
-            {
+            if statements.len() < MOST_NOTES || kept.iter().any(|said| said.is_firm || said.is_outcome()) {
                 statements.extend(kept);
             }
         }
