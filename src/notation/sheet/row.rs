@@ -94,7 +94,8 @@ impl Header {
         for (index, &column) in self.columns.iter().enumerate() {
             let most = if Some(&index) == last_pile || column == Before { usize::MAX } else { 1 };
             let numbers = rest.iter().take(most).take_while(|word| holds_piles(word)).count();
-            let later = || self.columns[index + 1..].iter().filter(|&&column| holds_numbers(column)).count();
+            let needs_one = |column: Column| holds_numbers(column) || column == Player && is_full;
+            let later = || self.columns[index + 1..].iter().filter(|&&column| needs_one(column)).count();
             let taken = match column {
                 _ if is_bare_start => usize::from(column == Pile),
                 Turn | Index | Game if rest.first().is_some_and(|word| is_in(&bare(word), STARTS)) => 1,
@@ -104,7 +105,7 @@ impl Header {
                 Remark | Words | Aside | Unknown if index + 1 == self.columns.len() => rest.len(),
                 // `Player 1` is a name, and so is a lone number where all the other cells are there.
                 _ if rest.len() > 1 && is_in(&bare(&rest[0]), "player team") && is_whole(&rest[1]) => 2,
-                Player if is_full => 1,
+                Player if is_full => rest.len().min(1),
                 Player if self.column(index + 1) == Remark => {
                     rest.iter().take_while(|word| !holds_piles(word) && !word.starts_with(char::is_lowercase)).count()
                 }

@@ -90,6 +90,7 @@ fn positions_are_read_with_whatever_stands_around_them() {
         "3/1/0: Team #1, Ji Won*",
         &["who,a\n,3\nTeam #1,1\nJi Won,0", "players: Team #1, Ji Won\n3\nTeam #1: 1\nJi Won: 0\nJi Won wins"],
     );
+    assert_all_give("2 3/2 2/0 2: 1, 2", &["Who A B\n2 3\n1 2 2\n2 0 2", "A B Who\n2 3\n2 2 1\n0 2 2"]);
     assert_all_give("2 2/2 0/1 0: Player 1, Player 2", &["a,b\n2,2\n2,\n1,", "2;2\n2;\n1;"]);
     assert_all_give("1 1/0 1/0 0: Player 1, Bob*", &["1 1\n0 1\n0 0\nWinner: Bob"]);
     assert_all_give("2 2/1 2: Ann*, Bob", &["players: Ann, Bob\n2 2\n1 2\nBob resigns"]);
