@@ -118,6 +118,12 @@ fn grades_count_what_bouton_s_rule_says_of_the_moves() {
 }
 
 #[test]
+fn an_exam_on_all_unequal_piles_asks_about_no_equal_ones() {
+    let exam = Exam::new(nim()).enter(["random".parse().unwrap()]).within(Bounds::of(&nim(), 1..=5).unequal(true));
+    assert_eq!(exam.run(&Job::new()).unwrap().grades()[0].positions(), 5 * 4 * 3);
+}
+
+#[test]
 fn a_cancelled_run_keeps_an_unbroken_first_part() {
     let (job, mut seen) = (Job::new(), 0);
     let arena = tournament(&nim(), &["random"; 2], "1 2", Seats::Swap, Tournament::MOST_GAMES).prepare(&job).unwrap();

@@ -46,7 +46,7 @@ pub(super) fn with_bounds<'a>(table: Table, rows: impl Iterator<Item = &'a Exten
 }
 
 enum Order {
-    /// Through the bounds, leaving out what is no position.
+    /// Through the bounds, leaving out what is no position or would never be drawn.
     Exhaustive,
     AsStarts,
     /// Won and lost positions in turn.
@@ -107,7 +107,7 @@ impl Board {
         match (&self.order, &self.starts) {
             (Order::Exhaustive, Starts::Drawn(bounds)) => {
                 position = bounds.nth(number);
-                if !game.is_position(&position, job)? {
+                if bounds.weight(&position) == 0.0 || !game.is_position(&position, job)? {
                     return Ok(None);
                 }
             }

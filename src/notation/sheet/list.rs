@@ -44,7 +44,8 @@ impl PositionList {
         Ok(Self { file: Some(name), ..list })
     }
 
-    /// Like [`read`](Self::read), from a file's contents. A file that names other rules than the assumed ones is refused.
+    /// Like [`read`](Self::read), from a file's contents. A file that names other rules than the assumed ones is refused,
+    /// but one for normal play may be asked about in misère play, with a [note](Self::notes).
     pub fn from_bytes(bytes: &[u8], assumed: &Assumed, job: &Job) -> Result<Self> {
         let (sheets, notes) = read_sheets(bytes, Purpose::Positions, assumed, job)?;
         let game = assumed.under(None, None);
@@ -77,6 +78,9 @@ impl PositionList {
             return Err(Error::input(format!("it is for `{name}`, {play} play, not for {expected}")));
         }
         sheet.check_mentions(&game, named.or(assumed.game()).is_some(), &mut self.notes)?;
+        if self.positions.is_empty() && convention.is_some_and(|named| named != game.convention()) {
+            self.notes.push(format!("it is for normal play, and is read as {game}, as asked"));
+        }
         self.game = game;
         self.worksheets.push((self.positions.len(), sheet.worksheet.clone()));
         for (index, entry) in std::mem::take(&mut sheet.entries).into_iter().enumerate() {

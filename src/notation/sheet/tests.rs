@@ -12,6 +12,15 @@ fn positions(text: &str) -> String {
 }
 
 #[test]
+fn a_list_for_normal_play_that_is_read_in_misere_play_says_so() {
+    let read = |text: &str| PositionList::from_bytes(text.as_bytes(), &Assumed::new(None, true), &Job::new()).unwrap();
+    let list = read("game: nim, normal play\n1 1\n");
+    assert!(list.game().is_misere());
+    assert!(matches!(list.notes(), [note] if note.starts_with("it is for normal play")), "{:?}", list.notes());
+    assert!(read("1 1\n").notes().is_empty());
+}
+
+#[test]
 fn every_layout_gives_the_same_positions() {
     let layouts = [
         "3 4 5\n1 0 5\n",
