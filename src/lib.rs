@@ -19,7 +19,7 @@
 //! | To | See |
 //! |---|---|
 //! | Name a game, or define one in Rust or Lua | [`rules`] |
-//! | Compute values, and work them out | [`grundy`], [`positions`] |
+//! | Compute values, and work them out | [`values`], [`grundy`], [`positions`] |
 //! | Find periods and formulas | [`pattern`], [`formula`], [`survey`] |
 //! | Prove a statement for piles of every size | `proof`, with the feature `lua` |
 //! | Say who wins, how and why | [`solver`], [`misere`] |
@@ -73,6 +73,8 @@ pub mod training;
 
 #[cfg(feature = "charts")]
 pub mod charts;
+
+pub mod values;
 
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use nimlab::charts::{ChartFormat, PositionMap, ValuesChart};
+use nimlab::charts::ChartFormat;
 use nimlab::grundy::Working;
-use nimlab::misere::GenusTable;
 use nimlab::pattern::{Checkpoint, HeapValues, PatternSearch};
-use nimlab::positions::PositionTable;
 use nimlab::rules::LARGEST_PILE;
 use nimlab::tables::Page;
+use nimlab::values::Values;
 use nimlab::{Error, Game, Job, Result};
 use pyo3::prelude::*;
 
@@ -20,12 +19,6 @@ use crate::frame::Frame;
 
 /// A longer table shows as its summary.
 const MOST_ROWS_ON_A_PAGE: u64 = 2_000;
-
-enum Values {
-    Normal(Box<HeapValues>),
-    Misere(GenusTable),
-    Coupled(PositionTable),
-}
 
 #[pyfunction]
 pub fn values(arguments: Arguments<'_>) -> Fallible<Answer> {
@@ -40,9 +33,9 @@ pub fn values(arguments: Arguments<'_>) -> Fallible<Answer> {
     if piles.is_some() && is_single {
         return Err(Failure::input(format!("pile_count is for coupled piles; in {game} each has a value of its own")));
     }
-    let usual_piles = if is_single { 1 } else { game.usual_pile_count() };
-    let grid = PositionTable::request(&game).pile_count(piles.map_or(usual_piles, |count| count as usize));
-    let heaps = first..=last.unwrap_or(*grid.sizes().end());
+    let request = Values::request(&game).from(first).up_to(last).only_losing(losing);
+    let request = request.pile_count(piles.map(|count| count as usize));
+    let heaps = request.sizes();
     if heaps.is_empty() {
         return Err(Failure::input(format!("start `{first}` is past the last heap, {}; raise max", heaps.end())));
     }
@@ -50,16 +43,7 @@ pub fn values(arguments: Arguments<'_>) -> Fallible<Answer> {
         Frame::admit(count(&heaps))?;
     }
     Call::new(arguments.py()).saving(checkpoint.is_some()).run(move |job| {
-        Ok(Answer::of(if !is_single {
-            let grid = grid.from(first).up_to(*heaps.end());
-            Values::Coupled(if losing { grid.lost_only() } else { grid }.compute(job)?)
-        } else if game.is_misere() {
-            let compute = if last.is_some() { GenusTable::compute } else { GenusTable::within_reach };
-            Values::Misere(compute(&game, heaps, job)?.only_losing(losing))
-        } else {
-            let values = searching(&game, checkpoint.as_deref(), |search| search.values(heaps, job))?;
-            Values::Normal(Box::new(if losing { values.only_losing() } else { values }))
-        }))
+        searching(&game, checkpoint.as_deref(), |search| request.compute_with(search, job)).map(Answer::of)
     })
 }
 
@@ -72,69 +56,40 @@ fn count(heaps: &Range) -> u64 {
     heaps.end() - heaps.start() + 1
 }
 
-impl Values {
-    fn rows(&self) -> u64 {
-        match self {
-            Self::Normal(values) => count(&values.heaps()),
-            Self::Misere(values) => count(&values.heaps()),
-            Self::Coupled(values) => values.summary().row_count(),
-        }
-    }
+fn rows(values: &Values) -> u64 {
+    if let Values::Coupled(table) = values { table.summary().row_count() } else { count(&values.sizes()) }
 }
 
 impl Shown for Values {
     fn fields(&self, job: &Job) -> Result<String> {
-        match self {
-            Self::Normal(values) => json(&values.summary()),
-            Self::Misere(values) => json(&values.summary(job)?),
-            Self::Coupled(values) => json(&values.summary()),
-        }
+        json(&self.summary(job)?.table().row(0))
     }
 
     fn page(&self, job: &Job) -> Result<Page> {
-        Ok(match (self, self.rows() <= MOST_ROWS_ON_A_PAGE) {
-            (Self::Normal(values), true) => values.page(),
-            (Self::Normal(values), false) => values.summary_page(),
-            (Self::Misere(values), true) => values.page(),
-            (Self::Misere(values), false) => values.summary(job)?.page(),
-            (Self::Coupled(values), true) => values.page(),
-            (Self::Coupled(values), false) => values.summary().page(),
-        })
+        Ok(if rows(self) <= MOST_ROWS_ON_A_PAGE { self.page() } else { self.summary(job)?.page() })
     }
 
     fn frame(&self, _: &str, job: &Job) -> Result<Frame> {
-        Frame::admit(self.rows())?;
-        match self {
-            Self::Normal(values) => Frame::of(values.batches(job)),
-            Self::Misere(values) => Frame::of(values.batches(job)),
-            Self::Coupled(values) => Frame::of(values.batches(job)),
-        }
+        Frame::admit(rows(self))?;
+        Frame::of(self.batches(job))
     }
 
     fn chart(&self, _: &str, format: ChartFormat, job: &Job) -> Result<Vec<u8>> {
         match self {
-            Self::Normal(values) => {
-                HeapValues::admit_rows(&values.heaps()).and_then(|()| format.encode(&ValuesChart::of(values)))
-            }
-            Self::Misere(values) => {
-                Frame::admit(self.rows()).and_then(|()| format.encode(&ValuesChart::of_misere(values, job)?))
-            }
-            Self::Coupled(values) => format.encode(&PositionMap::of(values)?),
+            Self::Normal(values) => HeapValues::admit_rows(&values.heaps())?,
+            Self::Misere(_) => Frame::admit(rows(self))?,
+            _ => {}
         }
+        format.encode(&*self.chart(job)?)
     }
 
     fn part(&self, job: &Job) -> Result<Answer> {
-        match self {
-            Self::Normal(values) => values.working(job),
-            Self::Misere(values) => values.working(job),
-            Self::Coupled(values) => values.working(job),
-        }
-        .map(Answer::of)
+        self.working(job).map(Answer::of)
     }
 
     fn notes(&self) -> Vec<String> {
-        let stop = if let Self::Misere(values) = self { values.stopped_by() } else { None };
-        stop.into_iter().map(|stop| Error::advise(stop.clone(), "with a `max` it works longer").to_string()).collect()
+        let advised = |stop: &Error| stop.clone().advise("with a `max` it works longer").to_string();
+        self.stopped_by().map(advised).into_iter().collect()
     }
 }
 

@@ -5,16 +5,14 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::routing::{MethodRouter, post};
 use axum::{Json, Router};
-use nimlab::charts::{AutomatonDiagram, Chart, ChartFormat, PositionMap, ValuesChart, WinRates};
+use nimlab::charts::{AutomatonDiagram, Chart, ChartFormat, WinRates};
 use nimlab::grundy::Working;
-use nimlab::misere::GenusTable;
-use nimlab::pattern::PatternSearch;
-use nimlab::positions::{PositionTable, TableRequest};
 use nimlab::proof::Prover;
 use nimlab::rng::fresh_seed;
 use nimlab::solver::Question;
 use nimlab::text::grouped;
-use nimlab::{Game, Job, Move, Result, Tournament};
+use nimlab::values::{Values, ValuesRequest};
+use nimlab::{Game, Job, Limit, Move, Result, Tournament};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -24,8 +22,6 @@ use super::key::Caller;
 use super::refusal::{Answer, Body, Refusal};
 use super::wording::{self, about, with};
 use super::{Server, Shared, limits};
-
-const USUAL_LAST_HEAP: u64 = 100;
 
 pub(super) fn routes() -> Router<Arc<Server>> {
     Router::new()
@@ -76,38 +72,47 @@ fn cell(position: impl ToString, value: u64, genus: Option<String>) -> Value {
     json!({"position": position.to_string(), "value": value.to_string(), "genus": genus})
 }
 
-fn table(Context { game, job, .. }: &Context<'_>, extent: Extent) -> Answer<Value> {
-    let last = extent.max.unwrap_or(USUAL_LAST_HEAP);
-    Refusal::past(last, limits::HEAP, "counters in a table's last heap")?;
-    let table = if !game.has_independent_piles() {
-        let piles = extent.pile_count.unwrap_or(game.usual_pile_count());
-        let table = grid(game, piles, extent.max)?.compute(job)?;
-        let cells: Value = table.rows().map(|(position, value)| cell(position, value, None)).collect();
-        let chart = PositionMap::of(&table).ok().map(|map| svg(&map)).transpose()?;
-        json!({"pileCount": piles, "cells": cells, "page": table.summary().page(), "chart": chart})
-    } else if game.is_misere() {
-        let table = GenusTable::within_reach(game, 0..=last, job)?;
-        let genera = table.heaps().filter_map(|heap| Some((heap, table.genus(heap)?)));
-        let cells: Value =
-            genera.map(|(heap, genus)| cell(heap, genus.misere_value().get(), Some(genus.to_string()))).collect();
-        let page = table.summary(job)?.page().text(table.stopped_by().map(ToString::to_string).unwrap_or_default());
-        json!({"cells": cells, "page": page, "chart": svg(&ValuesChart::of_misere(&table, job)?)?})
-    } else {
-        let values = PatternSearch::new(game).values(0..=last, job)?;
-        let cells: Value = values.heaps().filter_map(|heap| Some(cell(heap, values.get(heap)?, None))).collect();
-        let period =
-            values.pattern().period().map(|found| json!({"preperiod": found.preperiod(), "period": found.period()}));
-        json!({"cells": cells, "period": period, "page": values.summary_page(), "chart": svg(&ValuesChart::of(&values))?})
-    };
-    Ok(with(json!({"game": about(game), "pileCount": 1, "period": null}), table))
+fn cells(values: &Values) -> Value {
+    match values {
+        Values::Normal(table) => table.heaps().filter_map(|heap| Some(cell(heap, table.get(heap)?, None))).collect(),
+        Values::Misere(table) => {
+            let genera = table.heaps().filter_map(|heap| Some((heap, table.genus(heap)?)));
+            genera.map(|(heap, genus)| cell(heap, genus.misere_value().get(), Some(genus.to_string()))).collect()
+        }
+        Values::Coupled(table) => table.rows().map(|(position, value)| cell(position, value, None)).collect(),
+        _ => json!([]),
+    }
 }
 
-fn grid(game: &Game, piles: usize, last: Option<u64>) -> Answer<TableRequest> {
-    Refusal::past(piles, limits::PILES, "piles")?;
-    let request = PositionTable::request(game).pile_count(piles);
-    let last = last.unwrap_or(*request.sizes().end());
-    Refusal::past(last.saturating_add(1).saturating_pow(piles as u32), limits::CELLS, "positions in a table")?;
-    Ok(request.up_to(last))
+fn table(Context { game, job, .. }: &Context<'_>, extent: Extent) -> Answer<Value> {
+    Refusal::past(extent.max.unwrap_or(0), limits::HEAP, "counters in a table's last heap")?;
+    let piles = if game.has_independent_piles() { 1 } else { extent.pile_count.unwrap_or(game.usual_pile_count()) };
+    let values = computed(game, Values::request(game).towards(extent.max), piles, job)?;
+    let period = if let Values::Normal(values) = &values { values.pattern().period() } else { None };
+    let chart = match values.chart(job) {
+        Err(error) if error.limit_passed() == Some(Limit::Chart) => None,
+        chart => Some(svg(&*chart?)?),
+    };
+    let stop = values.stopped_by().map(ToString::to_string).unwrap_or_default();
+    Ok(json!({
+        "game": about(game),
+        "pileCount": piles,
+        "period": period.map(|found| json!({"preperiod": found.preperiod(), "period": found.period()})),
+        "cells": cells(&values),
+        "page": values.summary(job)?.page().text(stop),
+        "chart": chart,
+    }))
+}
+
+/// Refuses more positions of coupled piles than the server allows.
+fn computed(game: &Game, request: ValuesRequest, piles: usize, job: &Job) -> Answer<Values> {
+    let request = request.pile_count(piles);
+    if !game.has_independent_piles() {
+        Refusal::past(piles, limits::PILES, "piles")?;
+        let positions = request.sizes().end().saturating_add(1).saturating_pow(piles as u32);
+        Refusal::past(positions, limits::CELLS, "positions in a table")?;
+    }
+    Ok(request.compute(job)?)
 }
 
 #[derive(Deserialize)]
@@ -119,13 +124,13 @@ fn mex(Context { game, job, .. }: &Context<'_>, at: At) -> Answer<Value> {
     let position = choice::start(&at.position)?;
     let (largest, piles) = (position.largest(), position.piles());
     Working::admit(largest)?;
-    let working = match game.has_independent_piles() {
-        false => grid(game, piles.len(), Some(largest))?.compute(job)?.working_at(&position, job)?,
-        true if piles != [nimlab::Pile::new(largest)] => {
-            return Err(Refusal::input("a mex is worked out for one fresh heap"));
-        }
-        true if game.is_misere() => GenusTable::compute(game, largest..=largest, job)?.working(job)?,
-        true => PatternSearch::new(game).values(largest..=largest, job)?.working(job)?,
+    if game.has_independent_piles() && piles != [nimlab::Pile::new(largest)] {
+        return Err(Refusal::input("a mex is worked out for one fresh heap"));
+    }
+    let first = if game.has_independent_piles() { largest } else { 0 };
+    let working = match computed(game, Values::request(game).from(first).up_to(largest), piles.len(), job)? {
+        Values::Coupled(table) => table.working_at(&position, job)?,
+        heap => heap.working(job)?,
     };
     Ok(json!({"value": working.values().next().map(|value| value.to_string()), "page": working.page()}))
 }
@@ -135,7 +140,7 @@ fn solve(Context { game, job, server, caller }: &Context<'_>, at: At) -> Answer<
     server.games.refuse_help(caller, game, &position)?;
     let question = || Question::new(game).most_moves(limits::OFFERS);
     let solution = match question().with_working(true).answer(&position, job) {
-        Err(error) if error.limit_passed() == Some(nimlab::Limit::Moves) => question().answer(&position, job)?,
+        Err(error) if error.limit_passed() == Some(Limit::Moves) => question().answer(&position, job)?,
         answered => answered?,
     };
     let listed = |winning: &Move| {
