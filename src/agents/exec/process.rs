@@ -98,8 +98,8 @@ impl Process {
     }
 
     fn reply(&self, patience: Duration, job: &Job) -> Result<Value, Forfeit> {
-        let deadline = Instant::now() + patience;
-        while let Some(left) = deadline.checked_duration_since(Instant::now()).filter(|_| !job.is_cancelled()) {
+        let asked = Instant::now();
+        while let Some(left) = patience.checked_sub(asked.elapsed()).filter(|_| !job.is_cancelled()) {
             match self.replies.recv_timeout(left.min(CANCELLATION_POLL)) {
                 Ok(line) if line.len() > LONGEST_LINE => {
                     let detail = format!("its line passed {} bytes", grouped(LONGEST_LINE as u64));
@@ -155,9 +155,9 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.requests = None;
-        let deadline = Instant::now() + self.options.exit_time;
+        let input_ended = Instant::now();
         while self.healthy && !self.has_exited() {
-            if Instant::now() > deadline {
+            if input_ended.elapsed() > self.options.exit_time {
                 self.options.note_killed_at_exit(&self.name);
                 break;
             }
@@ -202,5 +202,17 @@ fn read_lines(output: impl Read, log: Option<&Log>, lines: &SyncSender<Vec<u8>>)
         if line.is_some_and(|line| lines.send(line).is_err()) {
             return;
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_limit_may_be_longer_than_any_clock_runs() {
+        let options = ProgramOptions::default().exit_time(Duration::MAX);
+        let mut echo = Process::start(Command::new("cat"), "cat".into(), None, &options).unwrap();
+        assert_eq!(echo.ask(&7.into(), Duration::MAX, &Job::new()), Ok(7.into()));
     }
 }
