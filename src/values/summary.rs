@@ -48,3 +48,17 @@ impl ValuesSummary<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_row_of_normal_play_is_the_json_of_its_own_summary() {
+        let job = Job::new();
+        let values = Values::request(&"kayles".parse().unwrap()).up_to(10u64.pow(18)).compute(&job).unwrap();
+        let Values::Normal(own) = &values else { panic!("Kayles has single heaps") };
+        let row = serde_json::to_string(&values.summary(&job).unwrap().table().row(0)).unwrap();
+        assert_eq!(row, serde_json::to_string(&own.summary()).unwrap());
+    }
+}
