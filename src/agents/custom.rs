@@ -33,10 +33,6 @@ impl<A: Agent> Agent for Checked<A> {
         self.0.game_begins(start, moves_first);
     }
 
-    fn game_over(&mut self, won: bool) {
-        self.0.game_over(won);
-    }
-
     fn game_ends(&mut self, last: &Position, won: bool) {
         self.0.game_ends(last, won);
     }

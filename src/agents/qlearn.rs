@@ -12,7 +12,7 @@ use crate::error::{Error, Limit, Result};
 use crate::job::Job;
 use crate::rng::Rng;
 use crate::rules::{Game, Move, Position};
-use crate::text::{counted, grouped};
+use crate::text::counted;
 
 const LEARNING_RATE: f32 = 0.5;
 const DISCOUNT: f32 = 0.95;
@@ -75,12 +75,8 @@ impl QLearner {
         for _ in 0..episodes {
             size += table.practise(setting.game, (setting.draw_practice)(&mut rng), &mut rng, setting.job)?;
             if size > LARGEST_TABLE {
-                let limit = grouped(LARGEST_TABLE as u64);
-                return Err(Error::over(
-                    Limit::Memory,
-                    LARGEST_TABLE as u64,
-                    format!("its table passed {limit} piles; use fewer episodes or smaller starts"),
-                ));
+                let error = Error::past(Limit::Memory, LARGEST_TABLE, "its table passed {} piles");
+                return Err(error.advise("use fewer episodes or smaller starts"));
             }
             stage.advance(1);
         }

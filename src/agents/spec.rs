@@ -186,18 +186,12 @@ impl AgentSpec {
         let practice = matches!(self, Self::QLearn(_)).then_some(setting.draw_practice);
         let draws = std::iter::once(setting.draw_start).chain(practice).flat_map(|draw| [draw; 8]);
         let mut starts = draws.map(|draw| draw(&mut rng));
-        match starts.find(|start| setting.game.move_count_up_to(start, most + 1) > most) {
-            Some(start) => Err(Error::over(
-                Limit::Moves,
-                most,
-                format!(
-                    "it looks at every move, and {} has more than its limit of {}; use smaller piles",
-                    quoted(&start.to_string()),
-                    grouped(most)
-                ),
-            )),
-            None => Ok(()),
-        }
+        let Some(start) = starts.find(|start| setting.game.move_count_up_to(start, most + 1) > most) else {
+            return Ok(());
+        };
+        let (start, limit) = (quoted(&start.to_string()), grouped(most));
+        let message = format!("it looks at every move, and {start} has more than its limit of {limit}");
+        Err(Error::over(Limit::Moves, most, message).advise("use smaller piles"))
     }
 }
 

@@ -9,7 +9,6 @@ use smallvec::{Array, SmallVec};
 
 use super::{Job, Stage};
 use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::text::grouped;
 
 const MEGABYTE: u64 = 1_000_000;
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
@@ -82,8 +81,7 @@ impl Budget {
         if self.bytes + bytes as u64 <= self.most_bytes {
             return Ok(());
         }
-        let most = self.most_bytes / MEGABYTE;
-        Err(Error::over(Limit::Memory, most, format!("the limit of {} MB was reached", grouped(most))))
+        Err(Error::past(Limit::Memory, self.most_bytes / MEGABYTE, "the limit of {} MB was reached"))
     }
 
     /// Makes room for `more` items, and holds all the room that the list then has.
@@ -138,8 +136,7 @@ impl Budget {
         self.job.most_bytes_held.fetch_max(self.bytes, Ordering::Relaxed);
         self.stage.iter().for_each(|stage| stage.advance(0));
         if self.steps > self.most_steps {
-            let message = format!("the limit of {} steps was reached", grouped(self.most_steps));
-            return Err(Error::over(Limit::Work, self.most_steps, message));
+            return Err(Error::past(Limit::Work, self.most_steps, "the limit of {} steps was reached"));
         }
         if let Some((_, allowed)) = self.clock.filter(|(start, allowed)| start.elapsed() > *allowed) {
             let message = format!("the limit of {} s was reached", allowed.as_secs_f64());

@@ -9,8 +9,7 @@
 use super::GenusTable;
 use super::table::Source;
 use crate::error::Result;
-use crate::job::Budget;
-use crate::job::Job;
+use crate::job::{Budget, Job};
 use crate::pattern::{Pattern, Proof};
 use crate::rules::Game;
 
@@ -34,7 +33,7 @@ impl GenusTable {
 
     /// The proof of some period of the misère values, and the last heap computed for it.
     pub(super) fn proved_period(&self) -> Option<(Proof, u64)> {
-        Some(match self.source() {
+        Some(match &self.source {
             Source::ClosedForm(form) => (Proof::of_closed_form(*form).of_tame_values(), self.searched_to()),
             Source::Subtraction(normal) => (normal.proof()?.of_tame_values(), normal.table().len() - 1),
             Source::WholeQuotient(whole, _) => (whole.proof().of_whole_quotient(), whole.heaps_computed() - 1),

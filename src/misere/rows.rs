@@ -1,13 +1,13 @@
 //! A table of genera as data and for people.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::table::PATIENT_STEPS;
 use super::{Genus, GenusSearch, GenusTable, MisereValue, independent_piles, is_nim_in_disguise};
 use crate::error::Result;
 use crate::grundy::Working;
 use crate::job::{Budget, Job};
-use crate::rules::{Convention, Pile};
+use crate::rules::Pile;
 use crate::tables::{Page, Shown, Table};
 use crate::text::grouped;
 
@@ -18,7 +18,8 @@ impl GenusTable {
     fn genera(&self) -> impl Iterator<Item = Vec<(u64, Genus)>> {
         self.heaps().step_by(HEAPS_A_BATCH as usize).map(|first| {
             let heaps = (first..=*self.heaps().end()).take(HEAPS_A_BATCH as usize);
-            heaps.filter(|&heap| self.has_row(heap)).map(|heap| (heap, self.genus_of(heap))).collect()
+            let listed = heaps.filter(|&heap| !self.only_losing || self.misere_value(heap) == 0);
+            listed.map(|heap| (heap, self.genus_of(heap))).collect()
         })
     }
 
@@ -73,24 +74,23 @@ impl GenusTable {
             grouped(max),
             self.genus_of(max)
         );
-        Ok(GenusSummary {
-            from,
-            max,
-            max_value: MisereValue(max_value),
-            max_value_at,
-            last_value: self.genus_of(max).misere_value(),
-            first_wild: self.first_wild(),
-            method: self.method(),
-            pattern: self.pattern().description(),
-            variant: self.game().name().to_owned(),
-            convention: self.game().convention(),
-            page: self.opening().sentence(facts).and(self.closing()),
-        })
+        let row = Table::new()
+            .with("from", [from])
+            .with("max", [max])
+            .with("max_value", [max_value])
+            .with("max_value_at", [max_value_at])
+            .with("last_value", [self.misere_value(max)])
+            .with("first_wild", [self.first_wild()])
+            .with("method", [self.method()])
+            .with("pattern", [self.pattern().description()])
+            .naming_game(self.game());
+        let page = self.opening().sentence(facts).and(self.closing());
+        Ok(GenusSummary { largest: (MisereValue(max_value), max_value_at), row, page })
     }
 
     fn opening(&self) -> Page {
         let (first, last) = self.heaps().into_inner();
-        let which = if self.keeps_only_losing() { "the lost ones of heaps" } else { "heaps" };
+        let which = if self.only_losing { "the lost ones of heaps" } else { "heaps" };
         Page::new().title(format!("{}: {which} {} to {}", self.game(), grouped(first), grouped(last)))
     }
 
@@ -123,46 +123,33 @@ fn columns(rows: &[(u64, Genus)], [heap, misere, normal]: [&str; 3]) -> Table {
         .mathematical("genus")
 }
 
-/// What a [`GenusTable`] comes to.
-#[derive(Debug, Clone, Serialize)]
+/// What a [`GenusTable`] comes to. It serialises as its one row.
+#[derive(Debug, Clone)]
 pub struct GenusSummary {
-    from: u64,
-    max: u64,
-    max_value: MisereValue,
-    max_value_at: u64,
-    last_value: MisereValue,
-    first_wild: Option<u64>,
-    method: &'static str,
-    pattern: String,
-    variant: String,
-    convention: Convention,
-    #[serde(skip)]
+    largest: (MisereValue, u64),
+    row: Table,
     page: Page,
 }
 
 impl GenusSummary {
     /// The largest misère value, and the first heap that has it.
     pub fn largest(&self) -> (MisereValue, u64) {
-        (self.max_value, self.max_value_at)
+        self.largest
     }
 
     /// Its one row.
     pub fn table(&self) -> Table {
-        Table::new()
-            .with("from", [self.from])
-            .with("max", [self.max])
-            .with("max_value", [self.max_value.get()])
-            .with("max_value_at", [self.max_value_at])
-            .with("last_value", [self.last_value.get()])
-            .with("first_wild", [self.first_wild])
-            .with("method", [self.method])
-            .with("pattern", [&self.pattern])
-            .with_constant("variant", &self.variant)
-            .with_constant("convention", self.convention.name())
+        self.row.clone()
     }
 
     /// The same in sentences.
     pub fn page(&self) -> Page {
         self.page.clone()
+    }
+}
+
+impl Serialize for GenusSummary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        self.row.row(0).serialize(serializer)
     }
 }

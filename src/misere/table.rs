@@ -21,10 +21,10 @@ pub(super) const PATIENT_STEPS: u64 = 600_000_000;
 /// The [`Genus`] of each heap in a range.
 pub struct GenusTable {
     game: Game,
-    source: Source,
+    pub(super) source: Source,
     first: u64,
     last: u64,
-    only_losing: bool,
+    pub(super) only_losing: bool,
     first_wild: Option<u64>,
     stopped_by: Option<Error>,
 }
@@ -153,14 +153,6 @@ impl GenusTable {
         (heap <= self.last).then(|| self.genus_of(heap))
     }
 
-    pub(super) fn keeps_only_losing(&self) -> bool {
-        self.only_losing
-    }
-
-    pub(super) fn has_row(&self, heap: u64) -> bool {
-        !self.only_losing || self.misere_value(heap) == 0
-    }
-
     pub(super) fn genus_of(&self, heap: u64) -> Genus {
         match &self.source {
             Source::ClosedForm(form) => Tame::nim_heap(form.value(Pile::new(heap))).into(),
@@ -215,10 +207,6 @@ impl GenusTable {
     /// The last heap whose genus a search gave, or confirmed.
     pub(super) fn searched_to(&self) -> u64 {
         if matches!(self.source, Source::Searched(_)) { self.last } else { self.last.min(CONFIRMED_HEAPS) }
-    }
-
-    pub(super) fn source(&self) -> &Source {
-        &self.source
     }
 }
 

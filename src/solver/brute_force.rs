@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Reach, Solver};
-use crate::{Game, Job, Move, Pile, Position, Rng};
+use crate::{Convention, Game, Job, Move, Pile, Position, Rng};
 
 pub(crate) struct BruteForce {
     game: Game,
@@ -34,6 +34,10 @@ impl BruteForce {
     pub(crate) fn winning_moves(&mut self, position: &Position) -> HashSet<Move> {
         self.game.moves(position).into_iter().filter(|legal| !self.is_won(&position.after(legal))).collect()
     }
+}
+
+pub(crate) fn in_both_conventions(name: &str) -> [Game; 2] {
+    [Convention::Normal, Convention::Misere].map(|convention| name.parse::<Game>().unwrap().with_convention(convention))
 }
 
 /// Holds the winner and all winning moves against search, along random games from random starts.

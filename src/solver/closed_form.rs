@@ -1,6 +1,7 @@
 //! Winning moves from a closed form, by inverting it, so that a pile of 10¹⁸ costs nothing.
 
 use super::Evidence;
+use super::by_pile::Visitor;
 use super::nim_sum::PileValues;
 use crate::grundy::ClosedForm;
 use crate::rules::{Flow, GO_ON, Pile, PileRules, ZeroMove};
@@ -35,13 +36,7 @@ impl PileValues for ClosedForm {
     }
 
     #[inline]
-    fn visit_options_worth(
-        &self,
-        _: &dyn PileRules,
-        pile: Pile,
-        target: u64,
-        visit: &mut dyn FnMut(&[Pile]) -> Flow,
-    ) -> Flow {
+    fn visit_options_worth(&self, _: &dyn PileRules, pile: Pile, target: u64, visit: &mut Visitor<'_>) -> Flow {
         match self.value(Pile::with_state(target, pile.state)) {
             left if left >= pile.size => {}
             0 => visit(&[])?,
@@ -62,7 +57,7 @@ impl PileValues for ClosedForm {
 /// G moves a number by at most 1, so u = G(a) and v = G(b) add up to within 2 of `size`. Their sum
 /// and XOR fix the bits that they share, and each bit of `target` goes to just one of them. The
 /// two lowest bits decide how far G moves u and v, and so whether a + b is right; the others are free.
-fn visit_lasker_splits(size: u64, target: u64, visit: &mut dyn FnMut(&[Pile]) -> Flow) -> Flow {
+fn visit_lasker_splits(size: u64, target: u64, visit: &mut Visitor<'_>) -> Flow {
     let size_worth = |value: u64| ClosedForm::Lasker.value(Pile::new(value));
     // Splits are unordered, so v always gets the highest bit.
     let free = target & !target.checked_ilog2().map_or(0, |highest| 1 << highest);
@@ -89,15 +84,13 @@ fn subsets(mask: u64) -> impl Iterator<Item = u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solver::brute_force::assert_solves_like_search;
-    use crate::{Convention, Game, Job, Move, Position, Solution};
+    use crate::solver::brute_force::{assert_solves_like_search, in_both_conventions};
+    use crate::{Game, Job, Move, Position, Solution};
 
     #[test]
     fn the_founding_games_agree_with_search_in_both_conventions() {
-        for name in ["nim", "lasker", "zero-move"] {
-            for convention in [Convention::Normal, Convention::Misere] {
-                assert_solves_like_search(&name.parse::<Game>().unwrap().with_convention(convention), 3, 6);
-            }
+        for game in ["nim", "lasker", "zero-move"].into_iter().flat_map(in_both_conventions) {
+            assert_solves_like_search(&game, 3, 6);
         }
     }
 

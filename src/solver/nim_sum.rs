@@ -19,13 +19,7 @@ pub(super) trait PileValues: Send + Sync {
 
     /// Shows the options of `pile` whose parts' values XOR to `target`. Override it where piles
     /// may have too many options to try.
-    fn visit_options_worth(
-        &self,
-        rules: &dyn PileRules,
-        pile: Pile,
-        target: u64,
-        visit: &mut dyn FnMut(&[Pile]) -> Flow,
-    ) -> Flow {
+    fn visit_options_worth(&self, rules: &dyn PileRules, pile: Pile, target: u64, visit: &mut Visitor<'_>) -> Flow {
         rules.visit_options(pile, &mut |leaves| if self.sum(leaves) == target { visit(leaves) } else { GO_ON })
     }
 

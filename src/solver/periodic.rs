@@ -154,20 +154,15 @@ mod tests {
         for name in ["kayles", "0.137", "4.3", "0.B3", "0.33F", "0.B", "subtract:2,4,7", "allbut:2,3,7", "allbut:1,4"] {
             let (game, job): (Game, _) = (name.parse().unwrap(), Job::new());
             let periodic = PeriodicValues::new(PatternSearch::new(&game).towards(2_000, &job).unwrap());
-            let long = GrundyTable::compute(&game, 310, &job).unwrap();
+            let (long, rules) = (GrundyTable::compute(&game, 310, &job).unwrap(), game.pile_rules().unwrap());
             for (size, target) in (0..9).chain(300..310).flat_map(|size| [0, 1, 2, 5, 70].map(|target| (size, target)))
             {
                 let options = |values: &dyn PileValues| {
                     let mut found = BTreeSet::new();
-                    let _ = values.visit_options_worth(
-                        game.pile_rules().unwrap(),
-                        Pile::new(size),
-                        target,
-                        &mut |leaves| {
-                            assert!(found.insert(leaves.to_vec()));
-                            GO_ON
-                        },
-                    );
+                    let _ = values.visit_options_worth(rules, Pile::new(size), target, &mut |leaves| {
+                        assert!(found.insert(leaves.to_vec()));
+                        GO_ON
+                    });
                     found
                 };
                 assert_eq!(options(&periodic), options(&long), "{name}: {size} to {target}");

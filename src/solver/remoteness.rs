@@ -185,7 +185,7 @@ mod tests {
     use super::*;
     use crate::Convention;
     use crate::rng::seeded_cases;
-    use crate::solver::brute_force::BruteForce;
+    use crate::solver::brute_force::{BruteForce, in_both_conventions};
 
     /// The definition, with the winner from a search of its own.
     fn plainly(game: &Game, position: &Position, search: &mut BruteForce, known: &mut HashMap<Position, u64>) -> u64 {
@@ -223,9 +223,8 @@ mod tests {
 
     #[test]
     fn the_formula_for_nim_agrees_with_search() {
-        for convention in [Convention::Normal, Convention::Misere] {
-            let (game, job) = ("nim".parse::<Game>().unwrap().with_convention(convention), Job::new());
-            let reach = Reach::PlayWithin { piles: 4, largest: 9 };
+        for game in in_both_conventions("nim") {
+            let (reach, job) = (Reach::PlayWithin { piles: 4, largest: 9 }, Job::new());
             let formula = Remoteness::prepare(&game, reach, &job).unwrap();
             let known = Remoteness::by_search(&game, reach, &job).unwrap().searched.unwrap();
             assert_eq!(known.len(), 715);

@@ -93,13 +93,13 @@ fn ascending(split: &Move) -> Move {
 }
 
 /// All that the boards share.
-struct Host {
-    game: Game,
-    starts: Starts,
-    actions: Arc<Actions>,
-    solver: Option<Solver>,
-    opponent: Option<Opponent>,
-    rng: Rng,
+pub(super) struct Host {
+    pub(super) game: Game,
+    pub(super) starts: Starts,
+    pub(super) actions: Arc<Actions>,
+    pub(super) solver: Option<Solver>,
+    pub(super) opponent: Option<Opponent>,
+    pub(super) rng: Rng,
 }
 
 /// The games of an [`Environment`](super::Environment). A seed and the actions decide all that happens on them.
@@ -109,16 +109,7 @@ pub struct Boards {
 }
 
 impl Boards {
-    pub(super) fn new(
-        game: Game,
-        starts: Starts,
-        actions: Actions,
-        solver: Option<Solver>,
-        opponent: Option<Opponent>,
-        count: usize,
-        seed: u64,
-    ) -> Self {
-        let host = Host { game, starts, actions: Arc::new(actions), solver, opponent, rng: Rng::new(seed) };
+    pub(super) fn new(host: Host, count: usize) -> Self {
         Self { host, boards: vec![Board { piles: Indexed::default(), is_won: false, is_over: true }; count] }
     }
 

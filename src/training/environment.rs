@@ -1,6 +1,6 @@
 //! An environment as the user asks for it.
 
-use super::boards::Opponent;
+use super::boards::{Host, Opponent};
 use super::{Actions, Boards};
 use crate::agents::{Entrant, Field, ProgramOptions, Setting};
 use crate::arena::{Practice, Side};
@@ -102,6 +102,7 @@ impl Environment {
         let setting = setting.with_programs(programs).within(starts.reach(), &draw);
         let strategy = field.members.first().map(|member| member.prepare(&setting)).transpose()?;
         let opponent = strategy.map(|strategy| Opponent::new(strategy, self.seat, boards == 1)).transpose()?;
-        Ok(Boards::new(game, starts, actions, solver.ok(), opponent, boards, seed))
+        let host = Host { game, starts, actions: actions.into(), solver: solver.ok(), opponent, rng: Rng::new(seed) };
+        Ok(Boards::new(host, boards))
     }
 }

@@ -72,7 +72,7 @@ impl Turn<'_> {
     }
 
     /// The move to a position that is written as `3 4 5`, or else the forfeit for an illegal move.
-    pub fn move_to(&self, result: &str) -> std::result::Result<Move, Forfeit> {
+    pub fn move_to(&self, result: &str) -> Result<Move, Forfeit> {
         move_to(self.game, self.position, result)
     }
 }
@@ -84,12 +84,7 @@ impl Forfeit {
     }
 }
 
-pub(crate) fn read_reply(
-    reply: &Value,
-    id: u64,
-    game: &Game,
-    position: &Position,
-) -> std::result::Result<Move, Forfeit> {
+pub(crate) fn read_reply(reply: &Value, id: u64, game: &Game, position: &Position) -> Result<Move, Forfeit> {
     let garbage = |lack: String| Forfeit::new(Cause::Garbage, format!("{} lacks {lack}", quoted(&reply.to_string())));
     if reply["id"] != id {
         return Err(garbage(format!(r#""id": {id}"#)));
@@ -107,7 +102,7 @@ pub(crate) fn read_reply(
     move_to(game, position, &text)
 }
 
-fn move_to(game: &Game, position: &Position, text: &str) -> std::result::Result<Move, Forfeit> {
+fn move_to(game: &Game, position: &Position, text: &str) -> Result<Move, Forfeit> {
     text.parse().ok().and_then(|result| game.move_to(position, &result)).ok_or_else(|| {
         let from = shortened(&position.to_string(), 80);
         Forfeit::new(Cause::IllegalMove, format!("no move leads from `{from}` to {}", quoted(text)))
@@ -120,7 +115,7 @@ mod tests {
 
     use super::*;
 
-    fn read(reply: &str) -> Option<std::result::Result<String, Cause>> {
+    fn read(reply: &str) -> Option<Result<String, Cause>> {
         let position = Position::new([3, 4]);
         let found = read_reply(&reply.parse().ok()?, 7, &"lasker".parse().unwrap(), &position);
         Some(found.map(|chosen| position.after(&chosen).to_string()).map_err(|forfeit| forfeit.cause))

@@ -159,11 +159,6 @@ struct Running {
 }
 
 impl Running {
-    /// A function hears only requests for moves.
-    fn tell(&self, message: &Value) {
-        self.started.iter().filter(|_| !self.program.is_function()).for_each(|(process, _)| process.tell(message));
-    }
-
     fn process(&mut self) -> std::result::Result<&mut (Process, Wishes), Forfeit> {
         let Program { options, timeouts, .. } = &*self.program;
         // An endless loop would otherwise cost the whole time limit in each of thousands of games.
@@ -201,11 +196,10 @@ impl Agent for Running {
         }
     }
 
-    fn game_over(&mut self, won: bool) {
-        self.tell(&serde_json::json!({"type": "game_over", "won": won}));
-    }
-
     fn game_ends(&mut self, last: &Position, won: bool) {
-        self.tell(&messages::game_over(last, self.moves_first, won));
+        // A function hears only requests for moves.
+        if let Some((process, _)) = self.started.as_ref().filter(|_| !self.program.is_function()) {
+            process.tell(&messages::game_over(last, self.moves_first, won));
+        }
     }
 }

@@ -167,7 +167,7 @@ impl Quotient {
 
     /// A row a heap: `n`, its `element`, whether that is `in_p`, and the `order` of the heaps so far.
     pub fn batches(&self) -> impl Iterator<Item = Table> {
-        let growth = self.found.growth();
+        let growth = &self.found.growth;
         let order_at = |heap| growth[..growth.partition_point(|step| step.0 <= heap)].last().map_or(1, |step| step.1);
         self.found.heap_map().chunks(ROWS_A_BATCH).zip((0..).step_by(ROWS_A_BATCH)).map(move |(elements, first)| {
             let heaps = first..first + elements.len() as u64;
@@ -205,7 +205,7 @@ impl Quotient {
             .table("Heap map", self.heap_map_in_rows())
             .formulas(
                 "The order grew to",
-                self.found.growth().iter().map(|(heap, order)| format!("{order} at heap {heap}")),
+                self.found.growth.iter().map(|(heap, order)| format!("{order} at heap {heap}")),
             )
             .text(whole.unwrap_or_default())
     }
@@ -262,7 +262,7 @@ fn names_of_heaps<S: Serializer>(quotient: &&Quotient, serializer: S) -> std::re
 impl Serialize for Quotient {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         let ((names, piles), growth): ((Vec<_>, Vec<_>), _) =
-            (self.generators().into_iter().unzip(), self.found.growth());
+            (self.generators().into_iter().unzip(), &self.found.growth);
         let generators = Table::new().with("name", names).with("pile", piles.iter().map(Shown));
         let document = Document {
             variant: self.game.name(),

@@ -16,7 +16,6 @@ use super::diagram::{Diagram, ENDED, Lasso, NOTHING, Set};
 use crate::error::{Error, Limit, Result};
 use crate::job::Budget;
 use crate::misere::kinds::{Kind, Kinds};
-use crate::text::grouped;
 
 /// Each level is a frame on the stack.
 const MOST_LEVELS: usize = 1500;
@@ -51,11 +50,10 @@ impl LostSets {
     /// The lost sums of all the kinds, as a set at the diagram's top level.
     pub(super) fn of_all(&mut self, kinds: &Kinds, budget: &mut Budget) -> Result<Set> {
         if kinds.len() > MOST_LEVELS {
-            let most = grouped(MOST_LEVELS as u64);
-            return Err(Error::over(
+            return Err(Error::past(
                 Limit::Piles,
-                MOST_LEVELS as u64,
-                format!("the quotient still grows at the limit of {most} different piles"),
+                MOST_LEVELS,
+                "the quotient still grows at the limit of {} different piles",
             ));
         }
         while self.diagram.top() < kinds.len() {

@@ -44,6 +44,7 @@ pub(crate) struct QuotientSoFar {
     piles: PileKinds,
     verified: Verified,
     heap_map: Vec<Element>,
+    /// The heaps at which the order grew, each with the new order.
     growth: Vec<(u64, usize)>,
     proof: Option<Proof>,
 }
@@ -193,11 +194,6 @@ impl QuotientSoFar {
     /// The image of each heap that was computed.
     pub(crate) fn heap_map(&self) -> &[Element] {
         &self.heap_map
-    }
-
-    /// The heaps at which the order grew, each with the new order.
-    pub(crate) fn growth(&self) -> &[(u64, usize)] {
-        &self.growth
     }
 
     /// The proved period of the heap map. With one, this is the quotient of the whole game.

@@ -27,7 +27,7 @@ fn whole_quotients_have_their_published_sizes() {
 #[test]
 fn dawsons_kayles_grows_as_published() {
     let found = quotient("0.07", 30);
-    assert!(found.growth().ends_with(&[(25, 144), (27, 176), (30, 360)]), "{:?}", found.growth());
+    assert!(found.growth.ends_with(&[(25, 144), (27, 176), (30, 360)]), "{:?}", found.growth);
     assert_eq!((found.p_portion().count(), found.period()), (65, None));
 }
 

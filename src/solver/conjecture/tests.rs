@@ -6,21 +6,19 @@ use crate::{Convention, ErrorKind, Job, Rng, Solution};
 
 const HUGE: u64 = 720_000_000_000_000_000;
 
-fn too_large() -> Error {
-    Error::over(Limit::PileSize, 0, "too large")
+/// The conjecture from a table up to heap `last`, with no proof tried.
+fn guessing(game: &Game, positions: &[Position], last: u64) -> Result<Solver> {
+    let request = Request { game, reach: Reach::Answer(positions), last_heap: Some(last), job: &Job::new() };
+    Ok(Solver { game: game.clone(), method: prepare(request, None, Error::over(Limit::PileSize, 0, "too large"))? })
 }
 
-/// The conjecture for one pile from the first 200 heaps, with no proof tried.
 fn conjecture(source: &Source, size: u64) -> Result<Solver> {
-    let (game, positions) = (source.game()?, [Position::new([size])]);
-    let request = Request { game: &game, reach: Reach::Answer(&positions), last_heap: Some(200), job: &Job::new() };
-    Ok(Solver { method: prepare(request, None, too_large())?, game })
+    guessing(&source.game()?, &[Position::new([size])], 200)
 }
 
 fn solve(source: &Source, sizes: &[u64]) -> Result<(Solution, Vec<Position>)> {
-    let (game, positions) = (source.game()?, [Position::new(sizes.iter().copied())]);
-    let request = Request { game: &game, reach: Reach::Answer(&positions), last_heap: Some(150), job: &Job::new() };
-    let solution = Solver { method: prepare(request, None, too_large())?, game }.solve(&positions[0], 1_000);
+    let positions = [Position::new(sizes.iter().copied())];
+    let solution = guessing(&source.game()?, &positions, 150)?.solve(&positions[0], 1_000);
     let results = solution.winning_moves().iter().map(|winning| positions[0].after(winning)).collect();
     Ok((solution, results))
 }
@@ -31,8 +29,7 @@ fn conjectures_agree_with_a_longer_table_and_find_a_real_winning_move() {
     for rule in ["k <= n // 2", "k <= n // 3", "k < n && n % k == 0", "k >= 3 && k <= 7", "gcd(n, k) == 1", "k != 2"] {
         let (game, job) = (Source::take(rule).game().unwrap(), Job::new());
         let positions: Vec<_> = (0..12).map(|_| Position::new([501 + rng.below(500), rng.below(1_000)])).collect();
-        let request = Request { game: &game, reach: Reach::Answer(&positions), last_heap: Some(124), job: &job };
-        let guessed = Solver { game: game.clone(), method: prepare(request, None, too_large()).unwrap() };
+        let guessed = guessing(&game, &positions, 124).unwrap();
         let exact = Solver::prepare(&game, Reach::PlayFrom(&positions), &job).unwrap();
         for position in &positions {
             let (guess, truth) = (guessed.solve(position, usize::MAX), exact.solve(position, usize::MAX));
@@ -76,8 +73,7 @@ fn where_only_the_smallest_piles_lose_a_huge_one_is_won() {
 #[test]
 fn a_built_in_game_with_a_saltus_is_won_by_an_even_split() {
     let (game, positions) = ("0.3F".parse().unwrap(), [Position::new([HUGE])]);
-    let request = Request { game: &game, reach: Reach::Answer(&positions), last_heap: Some(40), job: &Job::new() };
-    let solver = Solver { game: game.clone(), method: prepare(request, None, too_large()).unwrap() };
+    let solver = guessing(&game, &positions, 40).unwrap();
     let result = positions[0].after(&solver.winning_move(&positions[0]).unwrap());
     assert_eq!(result, Position::new([HUGE / 2 - 1; 2]));
 }
@@ -98,18 +94,16 @@ fn without_a_pattern_the_refusal_stands() {
 #[test]
 fn a_lone_pile_in_misere_play_agrees_with_search() {
     for rule in ["k <= n // 2", "k <= 4", "k < n && n % k == 0"] {
-        let (game, job) = (Source::take(rule).game().unwrap().with_convention(Convention::Misere), Job::new());
+        let game = Source::take(rule).game().unwrap().with_convention(Convention::Misere);
         let positions: Vec<_> = (250..260).chain([1, 2, 3]).map(|size| Position::new([0, size])).collect();
-        let request = Request { game: &game, reach: Reach::Answer(&positions), last_heap: Some(60), job: &job };
-        let guessed = Solver { game: game.clone(), method: prepare(request, None, too_large()).unwrap() };
+        let guessed = guessing(&game, &positions, 60).unwrap();
         let mut search = BruteForce::new(&game);
         for position in &positions {
             let guess = guessed.solve(position, usize::MAX);
             assert_eq!((guess.first_player_wins(), guess.grundy()), (search.is_won(position), None), "{rule}");
             assert_eq!(search.winning_moves(position), guess.winning_moves().iter().cloned().collect(), "{rule}");
         }
-        let two = [Position::new([300, 300])];
-        assert!(prepare(Request { reach: Reach::Answer(&two), ..request }, None, too_large()).is_err());
+        assert!(guessing(&game, &[Position::new([300, 300])], 60).is_err());
     }
 }
 

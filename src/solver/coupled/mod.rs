@@ -34,13 +34,8 @@ pub(super) fn prepare(request: Request<'_>) -> Option<Result<Arc<dyn Method>>> {
 
 #[cfg(test)]
 mod tests {
-    use crate::solver::brute_force::assert_solves_like_search;
-    use crate::{Convention, Game, Job, Position, Rng, Solution};
-
-    fn in_both_conventions(name: &str) -> [Game; 2] {
-        [Convention::Normal, Convention::Misere]
-            .map(|convention| name.parse::<Game>().unwrap().with_convention(convention))
-    }
+    use crate::solver::brute_force::{assert_solves_like_search, in_both_conventions};
+    use crate::{Job, Position, Rng, Solution};
 
     #[test]
     fn every_theorem_agrees_with_search() {

@@ -136,25 +136,22 @@ impl SmallValues {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ErrorKind;
     use crate::positions::PositionTable;
     use crate::solver::Solver;
-    use crate::{Convention, ErrorKind};
+    use crate::solver::brute_force::in_both_conventions;
 
     #[test]
     fn search_agrees_with_the_theorems_and_refuses_what_is_too_large() {
         for (name, piles, largest) in [("wythoff", 2, 200), ("moore:2", 4, 5), ("staircase", 4, 4)] {
-            for convention in [Convention::Normal, Convention::Misere] {
-                let (game, job) = (&name.parse::<Game>().unwrap().with_convention(convention), &Job::new());
-                let reach = Reach::PlayWithin { piles, largest };
+            for game in &in_both_conventions(name) {
+                let (reach, job) = (Reach::PlayWithin { piles, largest }, &Job::new());
                 let search = Searched::prepare(Request { game, reach, last_heap: None, job }, 10_000_000).unwrap();
                 let theorem = Solver::prepare(game, reach, job).unwrap();
                 let table = PositionTable::request(game).pile_count(piles).up_to(largest).compute(job).unwrap();
                 for (position, value) in table.rows() {
-                    assert_eq!(
-                        [theorem.is_won(&position), search.is_won(&position)],
-                        [value > 0; 2],
-                        "{game}: {position}"
-                    );
+                    let winners = [theorem.is_won(&position), search.is_won(&position)];
+                    assert_eq!(winners, [value > 0; 2], "{game}: {position}");
                 }
             }
         }
