@@ -4,7 +4,6 @@ mod arena;
 mod docs;
 mod engine;
 mod experiments;
-mod explain;
 mod files;
 mod lab;
 mod misere;
