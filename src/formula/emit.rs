@@ -3,7 +3,7 @@
 use super::losing::{LosingPiles, Strand};
 use super::piecewise::Piecewise;
 use super::writing::Style;
-use super::{Formula, Shape};
+use super::{Formula, Period, Shape};
 
 const LINE_WIDTH: usize = 100;
 
@@ -23,7 +23,7 @@ impl Formula {
     pub(crate) fn emit(&self, language: Language, remarks: impl IntoIterator<Item = String>) -> String {
         let mut code = Code { language, blocks: Vec::new() };
         match &self.0 {
-            Shape::Periodic { values, preperiod, saltus } => code.periodic(values, *preperiod, *saltus),
+            Shape::Periodic(period, values) => code.periodic(*period, values),
             Shape::Piecewise(formula) => code.piecewise(formula, "grundy"),
             Shape::Losing(losing) => code.losing(losing),
         }
@@ -76,16 +76,12 @@ impl Code {
 
     /// A function of n that returns the result of the first branch whose condition holds, or else `last`.
     fn function(&mut self, name: &str, setup: &[(&str, String)], branches: &[(String, String)], last: &str) {
-        let is_cpp = self.language == Language::Cpp;
         let (cpp_type, python_type) = if name == "is_losing" { ("bool", "bool") } else { ("long long", "int") };
         let cpp = format!("{cpp_type} {name}(long long n) {{\n");
         let mut text = self.language.pick(cpp, format!("def {name}(n: int) -> {python_type}:\n"));
         for (variable, value) in setup {
-            text += &if is_cpp {
-                format!("    long long {variable} = {value};\n")
-            } else {
-                format!("    {variable} = {value}\n")
-            };
+            let cpp = format!("    long long {variable} = {value};\n");
+            text += &self.language.pick(cpp, format!("    {variable} = {value}\n"));
         }
         for (condition, result) in branches {
             let cpp = format!("    if ({condition}) return {result};\n");
@@ -106,10 +102,10 @@ impl Code {
         }
     }
 
-    fn periodic(&mut self, values: &[u64], preperiod: usize, saltus: u64) {
-        let head = self.head(&values[..preperiod]);
-        self.list("PERIOD", &values[preperiod..]);
-        let (period, divide) = (values.len() - preperiod, self.language.pick("/", "//"));
+    fn periodic(&mut self, Period { preperiod, period, saltus }: Period, values: &[u64]) {
+        let (first, repeated) = values.split_at(preperiod as usize);
+        let (head, divide) = (self.head(first), self.language.pick("/", "//"));
+        self.list("PERIOD", repeated);
         let past = if preperiod == 0 { "n".into() } else { format!("(n - {preperiod})") };
         let rise = if saltus == 0 { String::new() } else { format!(" + {past} {divide} {period} * {saltus}") };
         self.function("grundy", &[], head.as_slice(), &format!("PERIOD[{past} % {period}]{rise}"));

@@ -10,35 +10,18 @@ const MOST_LISTED: usize = 200;
 
 impl Formula {
     /// Whether the expression gives the value, or else the condition for losing; and the expression.
-    /// None where that takes recursion, or a function that automata cannot compute.
+    /// None where that takes recursion, or a function that automata cannot compute; and for a period, which is
+    /// claimed by its values.
     pub(crate) fn lua(&self) -> Option<(bool, String)> {
         match &self.0 {
-            Shape::Periodic { values, preperiod, saltus } if values.len() <= MOST_LISTED => {
-                let period = values.len() - preperiod;
-                let class = |first: usize| {
-                    (
-                        format!("n % {period} == {}", first % period),
-                        format!("{} + (n - {first}) // {period} * {saltus}", values[first]),
-                    )
-                };
-                Some((true, by_cases(&values[..*preperiod], (*preperiod..values.len()).map(class).collect())))
-            }
-            Shape::Periodic { .. } => None,
+            Shape::Periodic(..) => None,
             Shape::Piecewise(formula) => Some((true, piecewise(formula)?)),
             Shape::Losing(losing) => Some((false, condition(losing)?)),
         }
     }
 }
 
-/// The values of the first piles, then the result of the first case whose test holds. The last needs no test.
-fn by_cases(head: &[u64], cases: Vec<(String, String)>) -> String {
-    let head = head.iter().enumerate().map(|(size, value)| (format!("n == {size}"), value.to_string()));
-    let mut cases: Vec<(String, String)> = head.chain(cases).collect();
-    let last = cases.pop().map(|(_, result)| result);
-    let tested = cases.iter().map(|(test, result)| format!("{test} and {result}"));
-    tested.chain(last).collect::<Vec<_>>().join(" or ")
-}
-
+/// The values of the first piles, then the result of the case whose test holds. The last needs no test.
 fn piecewise(formula: &Piecewise) -> Option<String> {
     let modulus = formula.modulus();
     let line = |line: Line| format!("({} * (n // {modulus}) + {})", line.slope, line.offset);
@@ -53,9 +36,13 @@ fn piecewise(formula: &Piecewise) -> Option<String> {
         };
         Some(format!("{} + {factor} * {term}", line(case.line)))
     };
-    let cases = formula.cases.iter().enumerate();
-    let cases = cases.map(|(residue, case)| Some((format!("n % {modulus} == {residue}"), result(case)?)));
-    Some(by_cases(&formula.head, cases.collect::<Option<_>>()?))
+    let (last, others) = formula.cases.split_last()?;
+    let mut text: String =
+        (0..).zip(&formula.head).map(|(size, value)| format!("n == {size} and {value} or ")).collect();
+    for (residue, case) in others.iter().enumerate() {
+        text += &format!("n % {modulus} == {residue} and {} or ", result(case)?);
+    }
+    Some(text + &result(last)?)
 }
 
 fn condition(losing: &LosingPiles) -> Option<String> {

@@ -30,6 +30,8 @@ pub use emit::Language;
 use losing::LosingPiles;
 pub use period::Period;
 use piecewise::Piecewise;
+#[cfg(feature = "lua")]
+pub(crate) use writing::sum;
 
 /// The form of a pattern.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -64,12 +66,8 @@ pub struct Formula(Shape);
 
 #[derive(Debug, Clone)]
 enum Shape {
-    /// `values` ends with one whole period.
-    Periodic {
-        values: Vec<u64>,
-        preperiod: usize,
-        saltus: u64,
-    },
+    /// With the values up to the end of the first period.
+    Periodic(Period, Vec<u64>),
     Piecewise(Piecewise),
     Losing(LosingPiles),
 }
@@ -88,14 +86,14 @@ impl Formula {
 
     /// G(n + period) = G(n) + saltus from the preperiod on. `values` must reach the end of the first period.
     pub(crate) fn periodic(values: &[u64], preperiod: usize, period: usize, saltus: u64) -> Self {
-        Self(Shape::Periodic { values: values[..preperiod + period].to_vec(), preperiod, saltus })
+        let first = values[..preperiod + period].to_vec();
+        Self(Shape::Periodic(Period { preperiod: preperiod as u64, period: period as u64, saltus }, first))
     }
 
     /// Its form.
     pub fn kind(&self) -> Kind {
         match &self.0 {
-            Shape::Periodic { saltus: 0, .. } => Kind::Periodic,
-            Shape::Periodic { .. } => Kind::Arithmetic,
+            Shape::Periodic(period, _) => period.kind(),
             Shape::Piecewise(piecewise) if piecewise.is_recursive() => Kind::Recurrence,
             Shape::Piecewise(_) | Shape::Losing(_) => Kind::Formula,
         }
@@ -104,9 +102,9 @@ impl Formula {
     /// The formula on one line, as people write it.
     pub fn description(&self) -> String {
         match &self.0 {
-            Shape::Periodic { values, preperiod, saltus } => {
+            Shape::Periodic(Period { preperiod, period, saltus }, _) => {
                 let rise = if *saltus == 0 { String::new() } else { format!(" + {saltus}") };
-                format!("G(n + {}) = G(n){rise}{}", values.len() - preperiod, writing::from_pile(*preperiod as u64))
+                format!("G(n + {period}) = G(n){rise}{}", writing::from_pile(*preperiod))
             }
             Shape::Piecewise(piecewise) => writing::description(piecewise, "G"),
             Shape::Losing(losing) => losing.description(),
@@ -129,17 +127,15 @@ impl Formula {
     /// Sizes below `bound` among which those of value `target` are likely to be.
     pub(crate) fn likely_sizes(&self, target: u64, bound: u64) -> Vec<u64> {
         let mut sizes = match &self.0 {
-            Shape::Periodic { values, preperiod, saltus } => {
-                let period = (values.len() - preperiod) as u64;
-                let size_in_class = |first: usize| {
-                    let turns = target.checked_sub(values[first])?.checked_div(*saltus);
-                    let turns = turns.or_else(|| Some(bound.checked_sub(first as u64 + 1)? / period))?;
-                    turns.checked_mul(period)?.checked_add(first as u64)
+            &Shape::Periodic(Period { preperiod, period, saltus }, ref values) => {
+                let size_in_class = |(first, &value): (u64, &u64)| {
+                    let turns = match saltus {
+                        0 => bound.checked_sub(first + 1).filter(|_| value == target)? / period,
+                        _ => target.checked_sub(value)? / saltus,
+                    };
+                    turns.checked_mul(period)?.checked_add(first)
                 };
-                (*preperiod..values.len())
-                    .filter(|&first| *saltus > 0 || values[first] == target)
-                    .filter_map(size_in_class)
-                    .collect()
+                (preperiod..).zip(&values[preperiod as usize..]).filter_map(size_in_class).collect()
             }
             Shape::Piecewise(piecewise) => piecewise.likely_sizes(target, bound),
             Shape::Losing(losing) => losing.last_before(bound),
@@ -150,11 +146,11 @@ impl Formula {
 
     fn wide_value(&self, size: u64) -> Option<i128> {
         match &self.0 {
-            Shape::Periodic { values, preperiod, saltus } => {
-                let Some(past) = size.checked_sub(*preperiod as u64) else { return Some(values[size as usize].into()) };
-                let period = (values.len() - preperiod) as u64;
-                let first = values[preperiod + (past % period) as usize];
-                i128::from(past / period).checked_mul((*saltus).into())?.checked_add(first.into())
+            Shape::Periodic(Period { preperiod, period, saltus }, values) => {
+                let laps = size.saturating_sub(*preperiod) / period;
+                i128::from(laps)
+                    .checked_mul((*saltus).into())?
+                    .checked_add(values[(size - laps * period) as usize].into())
             }
             Shape::Piecewise(piecewise) => piecewise.value(size),
             Shape::Losing(_) => None,

@@ -16,7 +16,8 @@ pub(super) struct Style<'a> {
 }
 
 /// Multiples of symbols added up, with no needless 0, 1 or sign. The empty symbol is the constant's.
-pub(super) fn sum(terms: &[(i64, &str)], times: &str, gap: &str) -> String {
+/// The first positive term leads.
+pub(crate) fn sum(terms: &[(i64, &str)], times: &str, gap: &str) -> String {
     let mut terms: Vec<(i64, &str)> = terms.iter().copied().filter(|term| term.0 != 0).collect();
     if let Some(positive) = terms.iter().position(|term| term.0 > 0) {
         terms[..=positive].rotate_right(1);
