@@ -3,7 +3,7 @@
 use super::{Pattern, Period, Sequence, Shape};
 use crate::error::Result;
 use crate::job::Job;
-use crate::proof::{self, Claim, Effort};
+use crate::proof::{Claim, Effort, Prover};
 use crate::rules::{Structure, SubtractionSet};
 
 /// Automata grow with the values that a claim lists. A short claim is likely to be decided, and so is
@@ -15,23 +15,20 @@ const LONGEST_CLAIM: u64 = 100_000;
 /// The conjecture `pattern` about `sequence`: proved, refuted, or as it was.
 pub(super) fn decided(sequence: &Sequence, pattern: Pattern, is_hurried: bool, job: &Job) -> Result<Pattern> {
     let (claim, listed) = match &pattern.shape {
-        &Shape::Period(Period { preperiod, period, saltus }) if preperiod + period <= LONGEST_CLAIM => {
-            if awaits_a_longer_table(sequence.table().structure(), saltus) {
-                return Ok(pattern);
-            }
-            let values: Vec<u64> = (0..preperiod + period).map(|heap| sequence.value(heap)).collect();
-            (Some(Claim::period(&values, preperiod, saltus)), preperiod + period)
+        &Shape::Period(Period { preperiod, period, saltus })
+            if preperiod + period <= LONGEST_CLAIM && !awaits_a_longer_table(sequence.table().structure(), saltus) =>
+        {
+            (Claim::period(&sequence.first_values(preperiod + period), preperiod, saltus), preperiod + period)
         }
-        Shape::Formula(formula) => {
-            (formula.lua().map(|(is_value, lua)| if is_value { Claim::value(lua) } else { Claim::losing(lua) }), 0)
+        Shape::Formula(formula) if let Some((is_value, lua)) = formula.lua() => {
+            (if is_value { Claim::value(lua) } else { Claim::losing(lua) }, 0)
         }
-        _ => (None, 0),
+        _ => return Ok(pattern),
     };
     let game = sequence.table().game();
     let short = if game.source().is_some() { SHORT_CLAIM_ON_OWN_RULES } else { SHORT_CLAIM };
     let effort = if is_hurried || listed > short { Effort::Glance } else { Effort::Brief };
-    let verdict = claim.map(|claim| proof::decide(game, &claim, effort, job)).transpose()?.flatten();
-    let Some(verdict) = verdict else { return Ok(pattern) };
+    let Some(verdict) = effort.verdict(Prover::new(game).claim(claim), job)? else { return Ok(pattern) };
     Ok(match (verdict.theorem(), verdict.counterexample().map(|position| position.piles())) {
         (Some(theorem), _) => pattern.proved_as(theorem),
         // A pattern speaks of fresh piles only.

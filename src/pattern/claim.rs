@@ -66,7 +66,7 @@ impl fmt::Display for Break {
 pub struct Pattern {
     pub(super) shape: Shape,
     theorem: Option<Theorem>,
-    checked_to: u64,
+    pub(super) checked_to: u64,
     pub(super) broken: Option<Break>,
 }
 
@@ -97,17 +97,8 @@ impl Pattern {
     /// The period that `values`, from heap 0 on, suggest without proof.
     pub(crate) fn conjectured<T: Copy + Into<u64>>(values: &[T]) -> Self {
         let shape = Period::observed(values).map_or(Shape::None, Shape::Period);
-        Self {
-            shape,
-            theorem: None,
-            checked_to: (values.len() as u64).saturating_sub(1),
-            broken: broken_period(values),
-        }
-    }
-
-    /// No pattern in the heaps up to `checked_to`, of which this one saw only the first.
-    pub(super) fn outgrown(self, checked_to: u64) -> Self {
-        Self { shape: Shape::None, checked_to, ..self }
+        let checked_to = (values.len() as u64).saturating_sub(1);
+        Self { shape, theorem: None, checked_to, broken: broken_period(values) }
     }
 
     /// `_theorem` is what the prover made of this very pattern.

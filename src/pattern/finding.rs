@@ -37,13 +37,12 @@ impl PatternSearch<'_> {
         let sequence = self.sequence(job)?;
         let (table, pattern) = (sequence.table(), sequence.surest_pattern(false, job)?);
         let listed = pattern.period().filter(|period| period.preperiod + period.period <= MOST_EMITTED_VALUES);
+        let periodic = listed.map(|Period { preperiod, period, saltus }| {
+            Formula::periodic(&sequence.first_values(preperiod + period), preperiod as usize, period as usize, saltus)
+        });
         let stopped_by = sequence.stopped_by().cloned();
-        Ok(Finding {
-            periodic: listed.map(|period| sequence.formula_of(period)),
-            furthest: Some(if stopped_by.is_some() { table.len() - 1 } else { table.limit() }),
-            stopped_by,
-            ..Finding::new(table.game().clone(), pattern)
-        })
+        let furthest = Some(if stopped_by.is_some() { table.len() - 1 } else { table.limit() });
+        Ok(Finding { periodic, furthest, stopped_by, ..Finding::new(table.game().clone(), pattern) })
     }
 }
 

@@ -17,9 +17,8 @@ pub(super) fn conjecture(table: &GrundyTable) -> Pattern {
     let mut pattern = with_cells!(table.values(), |cells| Pattern::conjectured(cells));
     if table.window().is_some() {
         // Any period that such a long run follows has been proved.
-        return pattern.outgrown(table.len() - 1);
-    }
-    if let Some(formula) = pattern.period().is_none().then(|| formula_for(table)).flatten() {
+        (pattern.shape, pattern.checked_to) = (Shape::None, table.len() - 1);
+    } else if let Some(formula) = pattern.period().is_none().then(|| formula_for(table)).flatten() {
         (pattern.shape, pattern.broken) = (Shape::Formula(formula), None);
     }
     pattern

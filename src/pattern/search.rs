@@ -114,10 +114,8 @@ impl<'a> PatternSearch<'a> {
         if ClosedForm::of(self.game).is_some() {
             let last = last.min(LAST_CONFIRMED);
             let sequence = self.extend(table, examiner.not_before(last), Goal::Heap(last), job)?;
-            let is_confirmed = sequence.proof().is_some();
-            return is_confirmed
-                .then_some(sequence)
-                .ok_or_else(|| Error::failure("the rules contradict the closed form"));
+            sequence.proof().ok_or_else(|| Error::failure("the rules contradict the closed form"))?;
+            return Ok(sequence);
         }
         let needs_a_period = last > limit && !table.may_reach_in_a_window(last);
         let goal =
@@ -153,13 +151,10 @@ impl<'a> PatternSearch<'a> {
         let total = matches!(goal, Goal::Heap(_)).then(|| (last + 1).saturating_sub(table.len()));
         let outcome = self.seek_proof(&mut table, examiner, goal, &job.stage("heaps", total), job);
         self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.close(&table, job))?;
+        // Rules whose moves multiply fast may still show their pattern in the heaps that they reached.
+        let may_end_here = total.is_none() && table.len() >= FEWEST_TELLING_HEAPS;
         match outcome {
-            // Rules whose moves multiply fast may still show their pattern in the heaps that they reached.
-            Err(error)
-                if error.kind() == ErrorKind::Limit && total.is_none() && table.len() >= FEWEST_TELLING_HEAPS =>
-            {
-                Ok(Sequence::cut_short(table, error))
-            }
+            Err(error) if error.kind() == ErrorKind::Limit && may_end_here => Ok(Sequence::cut_short(table, error)),
             outcome => Ok(Sequence::with_proof(table, outcome?)),
         }
     }

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use super::{Pattern, Period, Proof, guess};
 use crate::error::{Error, Result};
-use crate::formula::Formula;
 use crate::grundy::GrundyTable;
 use crate::job::Job;
 
@@ -59,10 +58,8 @@ impl Sequence {
         Ok(self.pattern())
     }
 
-    /// A period that the table follows, with the values that it repeats.
-    pub(super) fn formula_of(&self, Period { preperiod, period, saltus }: Period) -> Formula {
-        let values: Vec<u64> = (0..preperiod + period).map(|heap| self.value(heap)).collect();
-        Formula::periodic(&values, preperiod as usize, period as usize, saltus)
+    pub(super) fn first_values(&self, count: u64) -> Vec<u64> {
+        (0..count).map(|heap| self.value(heap)).collect()
     }
 
     pub(crate) fn reaches(&self, heap: u64) -> bool {

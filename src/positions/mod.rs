@@ -26,7 +26,7 @@ mod table;
 mod wythoff;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 #[cfg(feature = "lua")]
 pub(crate) use memo::MOST_CELLS;

@@ -11,15 +11,16 @@ use crate::job::Budget;
 use crate::rules::{About, Mover, Options, PositionGame, PositionRules};
 use crate::{Convention, ErrorKind, Game, Job, Position, Result, Rng};
 
-/// The mex of the options, from the list of moves.
-fn by_definition(game: &Game, position: &Position, known: &mut HashMap<Position, u64>) -> u64 {
-    if let Some(&value) = known.get(position) {
+/// The mex of the options, from the list of moves. In misère play a position with no move is worth 1.
+pub(crate) fn by_definition(game: &Game, mut position: Position, known: &mut HashMap<Position, u64>) -> u64 {
+    game.normalise(&mut position);
+    if let Some(&value) = known.get(&position) {
         return value;
     }
     let options: BTreeSet<u64> =
-        game.moves(position).iter().map(|legal| by_definition(game, &position.after(legal), known)).collect();
+        game.moves(&position).iter().map(|legal| by_definition(game, position.after(legal), known)).collect();
     let value = (u64::from(options.is_empty() && game.is_misere())..).find(|value| !options.contains(value)).unwrap();
-    known.insert(position.clone(), value);
+    known.insert(position, value);
     value
 }
 
@@ -27,7 +28,7 @@ fn assert_follows_the_definition(request: TableRequest) {
     let (table, mut known) = (request.clone().compute(&Job::new()).unwrap(), HashMap::new());
     let game = table.game();
     for (position, value) in table.rows() {
-        assert_eq!(value, by_definition(game, &position, &mut known), "{game}: {position}");
+        assert_eq!(value, by_definition(game, position.clone(), &mut known), "{game}: {position}");
     }
     assert!(request.lost_only().compute(&Job::new()).unwrap().lost().eq(table.lost()), "{game}");
 }

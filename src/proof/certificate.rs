@@ -179,10 +179,8 @@ impl Certificate {
         };
         for claim in claims {
             if !claim.exceptions(logic, &solved)?.is_some_and(|exceptions| exceptions.is_empty()) {
-                return Err(fault(&format!(
-                    "its automaton does not bear out the claim {}",
-                    quoted(&claim.to_string())
-                )));
+                let claim = quoted(&claim.to_string());
+                return Err(fault(&format!("its automaton does not bear out the claim {claim}")));
             }
         }
         Ok(solved)

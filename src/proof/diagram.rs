@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::Theorem;
 use super::checker::{Automaton, digit};
 
 /// The state that accepts nothing is left out, with all arrows into it. State 0 is the start.
@@ -15,7 +14,7 @@ pub(crate) struct Diagram {
 }
 
 impl Diagram {
-    fn of(automaton: &Automaton, tracks: Vec<String>) -> Self {
+    pub(super) fn of(automaton: &Automaton, tracks: Vec<String>) -> Self {
         let live: Vec<u32> = (0..automaton.states() as u32)
             .filter(|&state| state == 0 || Some(state) != automaton.dead_state())
             .collect();
@@ -29,24 +28,5 @@ impl Diagram {
         }
         arrows.values_mut().for_each(|letters| letters.sort_unstable());
         Self { tracks, accepting: live.iter().map(|&state| automaton.accepts_in(state)).collect(), arrows }
-    }
-}
-
-impl Theorem {
-    /// The automaton of the proof, if it has at most `most_states`; or else that of the lost positions.
-    /// Also whether it is the one for values.
-    pub(crate) fn diagram(&self, most_states: usize) -> Option<(Diagram, bool)> {
-        let names = self.solved().model().names();
-        let automaton = [self.solved().automaton(), self.lost()]
-            .into_iter()
-            .find(|automaton| super::statement::live_states(automaton) <= most_states)?;
-        let has_values = automaton.tracks().len() > names.len();
-        let value = if self.game().is_misere() && self.solved().subject() == super::checker::Subject::Tame {
-            "normal value"
-        } else {
-            "value"
-        };
-        let tracks = names.iter().cloned().chain(has_values.then(|| value.into())).collect();
-        Some((Diagram::of(automaton, tracks), has_values))
     }
 }

@@ -58,31 +58,23 @@ pub(crate) enum Effort {
 }
 
 impl Effort {
-    fn prover(self, game: &Game) -> Prover {
+    /// None where the prover refuses the request, as it does a claim that is not about its game.
+    pub(crate) fn verdict(self, prover: Prover, job: &Job) -> Result<Option<Verdict>> {
         let share = match self {
             Self::Glance => 80,
             Self::Brief => 4,
             Self::Full => 1,
         };
-        Prover::new(game).steps(Prover::USUAL_STEPS / share)
+        match prover.steps(Prover::USUAL_STEPS / share).run(job) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
+            verdict => Ok(verdict.ok()),
+        }
     }
 }
 
 /// A theorem about the game, with so many piles if they are coupled.
 pub(crate) fn attempt(game: &Game, piles: usize, effort: Effort, job: &Job) -> Result<Option<Theorem>> {
-    let prover = effort.prover(game);
-    let verdict = unless_refused(if game.has_independent_piles() { prover } else { prover.pile_count(piles) }, job)?;
+    let prover = Prover::new(game);
+    let verdict = effort.verdict(if game.has_independent_piles() { prover } else { prover.pile_count(piles) }, job)?;
     Ok(verdict.and_then(|verdict| verdict.theorem().cloned()))
-}
-
-/// The verdict on a claim about single piles; None if it is no claim about this game.
-pub(crate) fn decide(game: &Game, claim: &Claim, effort: Effort, job: &Job) -> Result<Option<Verdict>> {
-    unless_refused(effort.prover(game).claim(claim.clone()), job)
-}
-
-fn unless_refused(prover: Prover, job: &Job) -> Result<Option<Verdict>> {
-    match prover.run(job) {
-        Err(error) if error.kind() == ErrorKind::Interrupted => Err(error),
-        verdict => Ok(verdict.ok()),
-    }
 }

@@ -188,40 +188,31 @@ impl Attempt<'_> {
                 let claimed = claim.map(|claim| claim.automaton(logic, &model)).transpose()?;
                 Ok((model, claimed))
             })?;
+            let task = if is_in_claim { "the claim into an automaton" } else { "the rules into automata" };
             match translated {
-                Some(Err(Obstacle::Needs(other, _))) if numeration == Numeration::BINARY => numeration = other,
-                translated => {
-                    let task = if is_in_claim {
-                        "turning the claim into an automaton"
-                    } else {
-                        "turning the rules into automata"
-                    };
-                    return self.cleared(task, is_in_claim, translated);
-                }
+                Err(Obstacle::Needs(other, _)) if numeration == Numeration::BINARY => numeration = other,
+                translated => return self.cleared(&format!("turning {task}"), is_in_claim, translated),
             }
         }
     }
 
-    fn cleared<T>(&self, task: &str, is_in_claim: bool, translated: Option<Translated<T>>) -> Step<T> {
-        match translated {
-            Some(Ok(result)) => Ok(result),
-            Some(Err(Obstacle::Outside(outside) | Obstacle::Needs(_, outside))) => unknown(match is_in_claim {
+    fn cleared<T>(&self, task: &str, is_in_claim: bool, translated: Translated<T>) -> Step<T> {
+        translated.or_else(|obstacle| match obstacle {
+            Obstacle::Outside(outside) | Obstacle::Needs(_, outside) => unknown(match is_in_claim {
                 true => format!("the claim is outside what automata can decide: {}", outside.reason),
                 false => beyond_rules(self.source, &outside),
             }),
-            Some(Err(Obstacle::Fault(fault))) => unknown(fault),
-            Some(Err(Obstacle::Error(error))) => Err(error.into()),
-            None => {
-                let limit = self.workshop.shortage;
-                let what = if limit == Some(Limit::Memory) { "memory" } else { "steps of work" };
-                Err(Halt::Unknown(format!("{task} takes more {what} than allowed"), limit))
+            Obstacle::Fault(fault) => unknown(fault),
+            Obstacle::Error(shortage) => {
+                let what = if shortage.limit_passed() == Some(Limit::Memory) { "memory" } else { "steps of work" };
+                Err(Halt::Unknown(format!("{task} takes more {what} than allowed"), shortage.limit_passed()))
             }
-        }
+        })
     }
 
     fn work<T>(&mut self, task: &str, numeration: Numeration, work: impl FnOnce(&mut Logic) -> Result<T>) -> Step<T> {
-        let done = self.workshop.with_share(1, numeration, work)?;
-        self.cleared(task, false, done.map(Ok))
+        let done = self.workshop.translate(1, numeration, |logic| Ok(work(logic)?))?;
+        self.cleared(task, false, done)
     }
 
     fn found(&mut self, game: &Arc<Ending>) -> Step<Finding> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::checker::{Automaton, Numeration, Track, digit, letters_seen, sorted, word};
+use super::checker::{Automaton, Shape, Track, digit, letters_seen, sorted, word};
 use crate::rules::{Flow, GO_ON, STOP};
 
 /// More digits than any 64-bit number has, in any numeration.
@@ -12,8 +12,8 @@ const LONGEST: usize = 96;
 
 /// Lists the solutions of several automata at once. Their product is built only as far as it is walked,
 /// and is kept for the next question.
+#[derive(Default)]
 pub(super) struct Solutions {
-    numeration: Numeration,
     facts: Vec<Fact>,
     sought: Vec<Track>,
     /// The digits of each letter over the sought tracks.
@@ -50,21 +50,9 @@ impl Solutions {
         };
         let facts: Vec<Fact> = facts.iter().map(fact).collect();
         let digits_of = |letter| (0..sought.len()).map(|index| digit(numeration, letter, index) as u64).collect();
-        let places = numeration.places().map_while(|place| u64::try_from(place).ok());
-        let mut solutions = Self {
-            numeration,
-            digits: (0..facts[0].sought.len()).map(digits_of).collect(),
-            places: places.collect(),
-            states: Vec::new(),
-            numbers: FxHashMap::default(),
-            rows: Vec::new(),
-            edges: Vec::new(),
-            barren: Vec::new(),
-            question: 0,
-            steps: 0,
-            facts,
-            sought,
-        };
+        let digits = (0..facts[0].sought.len()).map(digits_of).collect();
+        let places = numeration.places().map_while(|place| u64::try_from(place).ok()).collect();
+        let mut solutions = Self { facts, sought, digits, places, ..Self::default() };
         solutions.state(vec![0; solutions.facts.len()]);
         solutions
     }
@@ -79,19 +67,8 @@ impl Solutions {
         std::mem::take(&mut self.steps)
     }
 
-    /// Shows each solution that fits in 64 bits.
-    pub(super) fn visit(&mut self, given: &[u64], visit: impl FnMut(&[u64]) -> Flow) -> Flow {
-        let given: Vec<u128> = given.iter().map(|&number| number.into()).collect();
-        self.visit_within(&word(self.numeration, &given), LONGEST, visit)
-    }
-
-    /// Shows each solution that has at most `length` digits, where the given tracks read `letters`.
-    pub(super) fn visit_within(
-        &mut self,
-        letters: &[usize],
-        length: usize,
-        mut visit: impl FnMut(&[u64]) -> Flow,
-    ) -> Flow {
+    /// Shows each solution that has at most `length` digits and fits in 64 bits, where the given tracks read `letters`.
+    pub(super) fn visit(&mut self, letters: &[usize], length: usize, mut visit: impl FnMut(&[u64]) -> Flow) -> Flow {
         self.question += 1;
         let mut numbers = vec![0; self.sought.len()];
         self.descend(0, length.min(self.places.len()), letters, &mut numbers, &mut visit).map_or(STOP, |_| GO_ON)
@@ -195,8 +172,8 @@ impl Function {
 
     /// None where it has no value that fits in 64 bits.
     pub(super) fn at(&self, arguments: &[u64]) -> Option<u64> {
-        let (numeration, arguments) = (self.automaton.numeration(), arguments.iter().map(|&number| number.into()));
-        let letters = [vec![0; self.growth], word(numeration, &arguments.collect::<Vec<_>>())].concat();
+        let numeration = self.automaton.numeration();
+        let letters = [vec![0; self.growth], word(numeration, arguments.iter().copied())].concat();
         let weight = self.automaton.letters() / numeration.radix();
         let (mut runs, mut longer) = (vec![(0, 0u128)], Vec::new());
         for (letter, place) in letters.iter().zip(self.places.get(..letters.len())?.iter().rev()) {
@@ -221,7 +198,7 @@ pub(super) fn first_members(set: &Automaton, count: usize) -> Vec<Vec<u64>> {
     let (mut solutions, mut members) = (Solutions::new(std::slice::from_ref(set), &[]), Vec::new());
     for length in 0..LONGEST {
         let shorter = members.clone();
-        let _ = solutions.visit_within(&[], length, |member| {
+        let _ = solutions.visit(&[], length, |member| {
             members.extend(shorter.iter().all(|known: &Vec<u64>| known != member).then(|| member.to_vec()));
             if members.len() < MOST_COMPARED { GO_ON } else { STOP }
         });
@@ -250,26 +227,33 @@ impl Options {
         Self { solutions, sources, parts: Vec::new() }
     }
 
+    /// For every move of the shape.
+    pub(super) fn all(shape: &Shape, position: &[Track]) -> Self {
+        Self::new(&shape.parts, std::slice::from_ref(&shape.moves), position)
+    }
+
     pub(super) fn take_steps(&mut self) -> usize {
         self.solutions.take_steps()
     }
 
-    /// Shows the coordinates of each option's parts, one part after another. `spelled` may give the
-    /// letters of `given`, and the most digits that a part can have.
-    pub(super) fn visit(
+    /// Shows the coordinates of each option's parts, one part after another.
+    pub(super) fn visit(&mut self, given: &[u64], visit: impl FnMut(&[u64]) -> Flow) -> Flow {
+        let letters = word(self.solutions.facts[0].automaton.numeration(), given.iter().copied());
+        self.visit_within(given, &letters, LONGEST, visit)
+    }
+
+    /// The same, with `given` already spelled as `letters`, for parts of at most `length` digits.
+    pub(super) fn visit_within(
         &mut self,
         given: &[u64],
-        spelled: Option<(&[usize], usize)>,
+        letters: &[usize],
+        length: usize,
         mut visit: impl FnMut(&[u64]) -> Flow,
     ) -> Flow {
-        let show = |solution: &[u64]| {
+        self.solutions.visit(letters, length, |solution| {
             self.parts.clear();
             self.parts.extend(self.sources.iter().map(|source| source.map_or_else(|at| given[at], |at| solution[at])));
             visit(&self.parts)
-        };
-        match spelled {
-            Some((letters, length)) => self.solutions.visit_within(letters, length, show),
-            None => self.solutions.visit(given, show),
-        }
+        })
     }
 }

@@ -53,12 +53,8 @@ pub(super) fn of(finding: &Finding, lost: &Automaton) -> String {
         finding.claims.iter().any(|guess| guess.claim.subject() == subject && !guess.claim.is_about_fresh_piles(model))
     };
     if finding.claims.is_empty() && finding.normal_values.is_none() {
-        sentences.push(format!(
-            "{} is lost exactly when it is accepted by {}. {}",
-            noun(false),
-            described(lost),
-            first_lost(lost)
-        ));
+        let (position, automaton) = (noun(false), described(lost));
+        sentences.push(format!("{position} is lost exactly when it is accepted by {automaton}. {}", first_lost(lost)));
     }
     for guess in &finding.claims {
         let is_fresh = guess.claim.is_about_fresh_piles(model);
@@ -83,10 +79,8 @@ pub(super) fn of(finding: &Finding, lost: &Automaton) -> String {
             sentences.push(format!("{which} are given by {automaton}."));
         }
         (Subject::Tame, Some(values)) => {
-            sentences.push(format!(
-                "In normal play{}, {values}. {TAME}",
-                if model.has_states() { " of a fresh pile" } else { "" }
-            ));
+            let which = if model.has_states() { " of a fresh pile" } else { "" };
+            sentences.push(format!("In normal play{which}, {values}. {TAME}"));
         }
         (Subject::Tame, None) => sentences.push(format!("The values in normal play are given by {automaton}. {TAME}")),
         _ => {}

@@ -37,11 +37,9 @@ struct Known {
 
 /// What picks out the wanted moves of one shape. Each list begins with the moves themselves.
 struct Aims {
-    /// To a lost position. Empty for a split.
-    lost: Vec<Automaton>,
-    /// To parts that are worth `VALUE` together.
-    worth: Vec<Automaton>,
-    /// In a tame game, to parts that make a lost sum with small piles that are worth `VALUE`.
+    /// To parts that are worth `VALUE` together where values add up, and else to a lost position.
+    usual: Vec<Automaton>,
+    /// In a tame game, to parts that make a lost sum with small piles that are worth `VALUE`. Else empty.
     beside_small: Vec<Automaton>,
 }
 
@@ -140,29 +138,35 @@ impl Theorem {
             true => Move::between(position, &left.iter().copied().collect()).map_or(GO_ON, |winning| visit(&winning)),
             false => visit(&Move::replacing(position, index, left)),
         };
+        let mut usual = self.listers(|aims| &aims.usual);
         if self.0.normal_values.is_none() {
             let (index, point) = self.lone(position)?;
-            return Some(self.visit_options(&mut self.listers(|aims| &aims.lost), &point, 0, |left| show(index, left)));
+            return Some(self.visit_options(&mut usual, &point, 0, |left| show(index, left)));
         }
         let values = self.normal_values(position)?;
         let (total, large) = (xor(&values), values.iter().filter(|&&value| value > 1).count());
-        let (mut worth, mut beside_small) = (self.listers(|aims| &aims.worth), self.listers(|aims| &aims.beside_small));
+        let mut beside_small = self.listers(|aims| &aims.beside_small);
         Some(position.piles().iter().zip(&values).enumerate().try_for_each(|(index, (&pile, &value))| {
             let others_are_small = self.0.game.is_misere() && large == usize::from(value > 1);
-            let listers = if others_are_small { &mut beside_small } else { &mut worth };
+            let listers = if others_are_small { &mut beside_small } else { &mut usual };
             self.point_of(pile)
                 .map_or(GO_ON, |point| self.visit_options(listers, &point, total ^ value, |left| show(index, left)))
         }))
     }
 
+    /// The automaton of the proof, if it has at most `most_states`; or else that of the lost positions.
+    /// Also whether it is the one for values.
     #[cfg(feature = "charts")]
-    pub(super) fn solved(&self) -> &Solved {
-        &self.0.solved
-    }
-
-    #[cfg(feature = "charts")]
-    pub(super) fn lost(&self) -> &Automaton {
-        &self.0.lost
+    pub(crate) fn diagram(&self, most_states: usize) -> Option<(super::Diagram, bool)> {
+        let Known { solved, lost, .. } = &*self.0;
+        let automaton =
+            [solved.automaton(), lost].into_iter().find(|one| statement::live_states(one) <= most_states)?;
+        let mut tracks = self.model().names().to_vec();
+        let has_values = automaton.tracks().len() > tracks.len();
+        if has_values {
+            tracks.push(if solved.subject() == Subject::Tame { "normal value" } else { "value" }.into());
+        }
+        Some((super::Diagram::of(automaton, tracks), has_values))
     }
 
     fn model(&self) -> &Model {
@@ -184,7 +188,7 @@ impl Theorem {
     ) -> Flow {
         let (given, mut shown) = ([point, &[target]].concat(), FxHashSet::default());
         listers.iter_mut().try_for_each(|options| {
-            options.visit(&given, None, |parts| {
+            options.visit(&given, |parts| {
                 let left = comparable(self.model(), piles_of(self.model(), parts).collect());
                 if shown.insert(left.clone()) { visit(&left) } else { GO_ON }
             })
@@ -229,15 +233,13 @@ impl fmt::Debug for Theorem {
 
 impl Aims {
     fn new(logic: &mut Logic, solved: &Solved, shape: &Shape, lost: &Automaton, adds_up: bool) -> Result<Self> {
-        let mut aims = Self { lost: Vec::new(), worth: Vec::new(), beside_small: Vec::new() };
-        let mut facts = vec![shape.moves.clone()];
+        let (mut facts, mut beside_small) = (vec![shape.moves.clone()], Vec::new());
         if !adds_up {
             facts.push(match shape.parts.first() {
                 Some(part) => logic.renamed(lost, |track| part[track])?,
                 None => logic.truth(solved.convention() == Convention::Normal),
             });
-            aims.lost = facts;
-            return Ok(aims);
+            return Ok(Self { usual: facts, beside_small });
         }
         let (mut together, mut are_small) = (logic.equal(Linear::of(VALUE), 0)?, logic.truth(true));
         for (value, part) in (FIRST_COUNTER..).zip(&shape.parts) {
@@ -260,10 +262,9 @@ impl Aims {
                 are_small.clone(),
             ];
             let ways = [logic.exists(|track| track == PART_VALUE, &opposite)?, logic.without(&together, &are_small)?];
-            aims.beside_small = [&facts[..], &[logic.any(&ways)?]].concat();
+            beside_small = [&facts[..], &[logic.any(&ways)?]].concat();
         }
-        aims.worth = [facts, vec![together]].concat();
-        Ok(aims)
+        Ok(Self { usual: [facts, vec![together]].concat(), beside_small })
     }
 }
 

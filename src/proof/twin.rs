@@ -16,10 +16,7 @@ const MOST_MOVES: usize = 2000;
 /// The first of about `count` small positions at which the two differ.
 pub(super) fn disagreement(model: &Model, game: &Game, count: u32, job: &Job) -> Result<Option<Position>> {
     let side = f64::from(count).powf(1.0 / model.arity() as f64).max(2.0) as i64;
-    let lister = |shape: &super::checker::Shape| {
-        Options::new(&shape.parts, std::slice::from_ref(&shape.moves), &model.position())
-    };
-    let mut listers: Vec<Options> = model.shapes().iter().map(lister).collect();
+    let mut listers: Vec<Options> = model.shapes().iter().map(|shape| Options::all(shape, &model.position())).collect();
     for point in tuples(0..=side - 1, model.arity()) {
         let point: Vec<u64> = point.into_iter().map(|number| number as u64).collect();
         let position = position_of(model, &point);
@@ -29,7 +26,7 @@ pub(super) fn disagreement(model: &Model, game: &Game, count: u32, job: &Job) ->
         }
         let mut modelled = BTreeSet::new();
         let listing = listers.iter_mut().try_for_each(|options| {
-            options.visit(&point, None, |parts| {
+            options.visit(&point, |parts| {
                 modelled.insert(comparable(model, piles_of(model, parts).collect()));
                 if modelled.len() < MOST_MOVES { GO_ON } else { STOP }
             })

@@ -35,13 +35,14 @@ impl<'a> Workshop<'a> {
         self.left = self.allowed.saturating_sub(self.spent).max(self.allowed / 4);
     }
 
-    /// Runs `work` on one `share`th of the steps that are left. None if those, or the memory, are not enough.
+    /// Runs `work` on one `share`th of the steps that are left. Where those or the memory run out, the
+    /// limit error is an obstacle like any other.
     pub(super) fn translate<T>(
         &mut self,
         share: u64,
         numeration: Numeration,
         work: impl FnOnce(&mut Logic) -> Translated<T>,
-    ) -> Result<Option<Translated<T>>> {
+    ) -> Result<Translated<T>> {
         self.job.check()?;
         let steps = self.left / share;
         let mut logic = Logic::new(numeration, steps, self.job);
@@ -50,23 +51,21 @@ impl<'a> Workshop<'a> {
         let spent = logic.spent().min(steps);
         (self.left, self.spent) = (self.left - spent, self.spent + spent);
         match outcome {
-            Err(Obstacle::Error(error)) if error.kind() == ErrorKind::Limit => {
-                self.shortage = error.limit_passed().or(Some(Limit::Work));
-                Ok(None)
-            }
-            Err(Obstacle::Error(error)) => Err(error),
-            outcome => Ok(Some(outcome)),
+            Err(Obstacle::Error(error)) if error.kind() != ErrorKind::Limit => return Err(error),
+            Err(Obstacle::Error(ref error)) => self.shortage = error.limit_passed(),
+            _ => {}
         }
+        Ok(outcome)
     }
 
-    /// Like [`translate`](Self::translate), for work that meets no other obstacle.
+    /// Like [`translate`](Self::translate), for work that meets no other obstacle. None where it runs out.
     pub(super) fn with_share<T>(
         &mut self,
         share: u64,
         numeration: Numeration,
         work: impl FnOnce(&mut Logic) -> Result<T>,
     ) -> Result<Option<T>> {
-        Ok(self.translate(share, numeration, |logic| Ok(work(logic)?))?.and_then(Translated::ok))
+        Ok(self.translate(share, numeration, |logic| Ok(work(logic)?))?.ok())
     }
 
     /// The same game with the same rank, if its rules can be said in this numeration.
@@ -82,7 +81,7 @@ impl<'a> Workshop<'a> {
             let model = Model::new(logic, rules)?;
             Ok(Ending::check(logic, model, game.rank().to_vec())?)
         })?;
-        let translated = translated.and_then(Translated::ok).flatten().map(Arc::new);
+        let translated = translated.ok().flatten().map(Arc::new);
         self.translations.push((numeration, translated.clone()));
         Ok(translated)
     }

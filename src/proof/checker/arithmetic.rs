@@ -185,7 +185,7 @@ impl Logic {
     ) -> Result<Automaton> {
         let (mut tree, mut ends) = (FxHashMap::from_iter([((0, 0), 0)]), vec![false]);
         for tuple in tuples {
-            let letters = word(self.numeration, &tuple);
+            let letters = word(self.numeration, tuple);
             self.spend(STEPS_A_LETTER * letters.len())?;
             let end = letters.into_iter().fold(0, |node, letter| {
                 *tree.entry((node, letter)).or_insert_with(|| {

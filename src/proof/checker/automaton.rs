@@ -62,8 +62,7 @@ impl Automaton {
 
     /// Whether the set holds the tuple in which each track has the number that `value` gives.
     pub(in crate::proof) fn contains(&self, value: impl Fn(Track) -> u64) -> bool {
-        let numbers: Vec<u128> = self.tracks.iter().map(|&track| value(track).into()).collect();
-        self.accepts(&word(self.numeration, &numbers))
+        self.accepts(&word(self.numeration, self.tracks.iter().map(|&track| value(track))))
     }
 
     pub(in crate::proof) fn accepts(&self, word: &[usize]) -> bool {
@@ -121,10 +120,10 @@ pub(in crate::proof) fn digit(numeration: Numeration, letter: usize, index: usiz
 }
 
 /// The letters that spell these numbers side by side, with no leading zero.
-pub(in crate::proof) fn word(numeration: Numeration, numbers: &[u128]) -> Vec<usize> {
+pub(in crate::proof) fn word(numeration: Numeration, numbers: impl IntoIterator<Item: Into<u128>>) -> Vec<usize> {
     let mut lowest_first = Vec::new();
-    for (index, &number) in numbers.iter().enumerate() {
-        let (digits, weight) = (numeration.digits(number), numeration.radix().pow(index as u32));
+    for (index, number) in numbers.into_iter().enumerate() {
+        let (digits, weight) = (numeration.digits(number.into()), numeration.radix().pow(index as u32));
         lowest_first.resize(lowest_first.len().max(digits.len()), 0);
         lowest_first
             .iter_mut()

@@ -1,6 +1,8 @@
 //! Guessing a condition for the lost positions, or a formula for the values, from sums of piles,
 //! their remainders and their XOR.
 
+use std::cmp::Reverse;
+
 use super::Worded;
 use super::sample::{Point, Sample};
 use super::wording::{Quantity, Test, alternatives};
@@ -20,11 +22,9 @@ fn quantities(arity: usize) -> Vec<Quantity> {
     let largest = [0, 1, 3, 2, 1, 1][arity];
     let mut sums = super::tuples(-largest..=largest, arity);
     sums.retain(|weights| weights.iter().find(|&&weight| weight != 0).is_some_and(|&first| first > 0));
-    sums.sort_by_key(|weights| {
-        (
-            weights.iter().map(|weight| weight.abs()).sum::<i64>(),
-            weights.iter().map(|weight| -weight.abs()).collect::<Vec<_>>(),
-        )
+    sums.sort_by_cached_key(|weights| {
+        let sizes: Vec<i64> = weights.iter().map(|weight| weight.abs()).collect();
+        (sizes.iter().sum::<i64>(), Reverse(sizes))
     });
     let subsets = super::tuples(0..=1, arity).into_iter().filter(|subset| subset.iter().sum::<i64>() > 1);
     sums.into_iter().map(Quantity::Sum).chain(subsets.map(Quantity::Xor)).collect()
@@ -63,10 +63,8 @@ pub(super) fn losing_condition(logic: &mut Logic, sample: &Sample, names: &[Stri
                     lost.iter().all(|point| holds(&[*other], point))
                         && !let_in.iter().any(|point| holds(&[*other], point))
                 };
-                tests.insert(
-                    index,
-                    best_test(&quantities, &lost, &let_in, side as i64).filter(does_the_same).unwrap_or(test),
-                );
+                let simpler = best_test(&quantities, &lost, &let_in, side as i64).filter(does_the_same);
+                tests.insert(index, simpler.unwrap_or(test));
             }
         }
         tests.sort_by_key(|(of, _)| quantities.iter().position(|other| other == *of));
@@ -75,11 +73,8 @@ pub(super) fn losing_condition(logic: &mut Logic, sample: &Sample, names: &[Stri
     }
     let fits = found.iter().map(Vec::len).sum::<usize>() <= MOST_TESTS_IN_ALL
         && sample.rows().all(|(point, value)| found.iter().any(|tests| holds(tests, &point)) == (value == 0));
-    let guess = |(condition, words): (String, String)| Worded {
-        claim: Claim::losing(condition),
-        words: format!("lost exactly when {words}"),
-    };
-    Ok(alternatives(&found, names).filter(|_| fits).map(guess))
+    let Some((condition, words)) = alternatives(&found, names).filter(|_| fits) else { return Ok(None) };
+    Ok(Some(Worded { claim: Claim::losing(condition), words: format!("lost exactly when {words}") }))
 }
 
 /// Ties go to the simpler test. Constants stay small, so that the table cannot be learned by heart.

@@ -52,13 +52,10 @@ pub(super) fn learn(
         let mut row = Vec::new();
         for letter in 0..letters as u32 {
             let child = node.and_then(|node| tree.child(node, letter));
-            let mut alike = |(known, _): &(Option<u32>, usize)| tree.agree(*known, child, ahead);
             // What has no member in the table is taken to have none at all.
-            let same = if child.is_none() {
-                states.iter().position(|state| state.0.is_none())
-            } else {
-                states.iter().position(&mut alike)
-            };
+            let alike =
+                |known: Option<u32>| if child.is_none() { known.is_none() } else { tree.agree(known, child, ahead) };
+            let same = states.iter().map(|state| state.0).position(alike);
             row.push(same.unwrap_or(states.len()) as u32);
             if same.is_none() {
                 if states.len() == MOST_STATES || (child.is_some() && ahead < FEWEST_DIGITS_AHEAD) {
@@ -126,12 +123,8 @@ impl Tree {
                 return false;
             }
             members += u64::from(*nearest == 0);
-            waiting.extend(
-                children
-                    .iter()
-                    .filter(|child| child.1 != 0)
-                    .map(|&(letter, child)| (child, automaton.row(state)[letter as usize])),
-            );
+            let deeper = children.iter().filter(|child| child.1 != 0);
+            waiting.extend(deeper.map(|&(letter, child)| (child, automaton.row(state)[letter as usize])));
         }
         let states = 0..automaton.states() as u32;
         let mut endings: Vec<u64> = states.clone().map(|state| automaton.accepts_in(state).into()).collect();

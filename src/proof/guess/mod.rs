@@ -45,27 +45,26 @@ pub(super) fn find(workshop: &mut Workshop, game: &Arc<Ending>) -> Result<Option
     let (model, convention) = (game.model(), workshop.game.convention());
     let mut lost = None;
     if !model.has_splits() {
-        lost = Search::new(workshop, game, convention, Subject::Lost).run(&NUMERATIONS)?;
+        lost = Search::new(workshop, game, convention, Subject::Lost).run()?;
         if lost.is_none() {
             return Ok(None);
         }
         workshop.keep_share(if model.is_coupled() { 32 } else { 4 });
     }
     let game = lost.as_ref().map_or(game, |lost| lost.solved.game());
-    let numerations = [game.model().numeration()];
     let mut more = None;
     if Subject::Tame.suits(game.model(), convention)
-        && let Some(normal) = Search::new(workshop, game, Convention::Normal, Subject::Values).run(&numerations)?
+        && let Some(normal) = Search::new(workshop, game, Convention::Normal, Subject::Values).run()?
     {
         let check =
             |logic: &mut Logic| Solved::check(logic, game, convention, Subject::Tame, normal.solved.automaton());
-        if let Some(Induction::Holds(solved)) = workshop.with_share(1, numerations[0], check)? {
+        if let Some(Induction::Holds(solved)) = workshop.with_share(1, game.model().numeration(), check)? {
             let normal_values = normal.claims.into_iter().next().map(|guess| guess.words);
             more = Some(Finding { solved, claims: Vec::new(), normal_values });
         }
     }
     if more.is_none() && Subject::Values.suits(game.model(), convention) {
-        more = Search::new(workshop, game, convention, Subject::Values).run(&numerations)?;
+        more = Search::new(workshop, game, convention, Subject::Values).run()?;
     }
     Ok(match (lost, more) {
         (Some(lost), Some(more)) => Some(Finding { claims: [lost.claims, more.claims].concat(), ..more }),
@@ -98,26 +97,21 @@ impl<'a, 'w> Search<'a, 'w> {
         Self { workshop, game, convention, subject, claims_tried, automata_tried, deferred }
     }
 
-    fn run(mut self, numerations: &[Numeration]) -> Result<Option<Finding>> {
+    fn run(mut self) -> Result<Option<Finding>> {
         let model = self.game.model();
-        let numerations: Vec<_> = [model.numeration()]
-            .into_iter()
-            .chain(numerations.iter().copied().filter(|&other| other != model.numeration()))
-            .collect();
+        // Values keep to the numeration of the rules, or of the lost positions where those were found.
+        let others =
+            NUMERATIONS.into_iter().filter(|&other| self.subject == Subject::Lost && other != model.numeration());
+        let numerations: Vec<_> = [model.numeration()].into_iter().chain(others).collect();
         let is_for_coupled_values = model.is_coupled() && self.subject == Subject::Values;
         let largest = if is_for_coupled_values { LARGEST_TABLE_OF_COUPLED_VALUES } else { *TABLE_SIZES.end() };
         let Some(bounds) = self.workshop.with_share(4, model.numeration(), |logic| Bounds::of(logic, model))? else {
             return Ok(None);
         };
         let mut latest = None;
-        for side in
-            SIDES.into_iter().filter(|&side| side >= *TABLE_SIZES.start() || bounds.size(side) >= *TABLE_SIZES.start())
-        {
-            let Some(sample) =
-                (bounds.size(side) <= largest).then(|| self.sample(&bounds, side)).transpose()?.flatten()
-            else {
-                break;
-            };
+        let is_telling = |&side: &u64| side.max(bounds.size(side)) >= *TABLE_SIZES.start();
+        for side in SIDES.into_iter().filter(is_telling).take_while(|&side| bounds.size(side) <= largest) {
+            let Some(sample) = self.sample(&bounds, side)? else { break };
             let sample = &*latest.insert(sample);
             if let Some(found) = self.resume(sample)? {
                 return Ok(Some(found));
@@ -181,16 +175,15 @@ impl<'a, 'w> Search<'a, 'w> {
             self.claims_tried.push(guess.claim.clone());
             for &numeration in numerations {
                 let Some(game) = self.workshop.in_numeration(self.game, numeration)? else { continue };
-                match self.workshop.translate(4, numeration, |logic| guess.claim.automaton(logic, game.model()))? {
-                    Some(Err(Obstacle::Needs(..))) => continue,
-                    Some(Ok(claimed)) => {
-                        if let Some(found) =
-                            self.propose(Candidate { game, automaton: claimed, guess: Some(guess) }, sample)?
-                        {
-                            return Ok(Some(found));
-                        }
-                    }
-                    _ => {}
+                let claimed =
+                    self.workshop.translate(4, numeration, |logic| guess.claim.automaton(logic, game.model()))?;
+                if matches!(claimed, Err(Obstacle::Needs(..))) {
+                    continue;
+                }
+                if let Ok(automaton) = claimed
+                    && let Some(found) = self.propose(Candidate { game, automaton, guess: Some(guess) }, sample)?
+                {
+                    return Ok(Some(found));
                 }
                 break;
             }
@@ -252,7 +245,7 @@ impl<'a, 'w> Search<'a, 'w> {
             let Some(guess) = self.guess(sample, index, true)? else { continue };
             let compare = |logic: &mut Logic| guess.claim.exceptions(logic, &solved);
             let exceptions = self.workshop.translate(8, solved.model().numeration(), compare)?;
-            if matches!(exceptions, Some(Ok(Some(exceptions))) if exceptions.is_empty()) {
+            if matches!(exceptions, Ok(Some(exceptions)) if exceptions.is_empty()) {
                 claims.push(guess);
                 break;
             }

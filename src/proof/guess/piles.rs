@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Worded;
-use crate::formula::{Period, discover};
+use super::wording::parity;
+use crate::formula::{Period, discover, sum};
 use crate::proof::{Claim, Numeration};
 use crate::text::listed;
 
@@ -38,7 +39,7 @@ fn by_cases(first: &[u64], preperiod: u64, saltus: u64) -> Option<String> {
         let value = shifted_pile(shift);
         match (period, residues[0]) {
             (1, _) => value,
-            (2, residue) => format!("{value} for {} n", if residue == 0 { "even" } else { "odd" }),
+            (2, residue) => format!("{value} for {} n", parity(residue as i64)),
             _ => format!("{value} where n mod {period} is {}", listed(residues, "or")),
         }
     };
@@ -72,7 +73,7 @@ pub(super) fn periodic_losses(outcomes: &[u64]) -> Option<Worded> {
     words.extend(match (&residues[..], period) {
         ([], _) => None,
         (_, 1) => Some(format!("n ≥ {preperiod}")),
-        ([residue], 2) => Some(format!("{from}n is {}", if *residue == 0 { "even" } else { "odd" })),
+        ([residue], 2) => Some(format!("{from}n is {}", parity(*residue as i64))),
         ([0], _) => Some(format!("{from}n is a multiple of {period}")),
         _ => Some(format!("{from}n mod {period} is {}", listed(&residues, "or"))),
     });
@@ -85,32 +86,27 @@ pub(super) fn losses_at_powers(outcomes: &[u64]) -> Option<Worded> {
     let powers =
         (2..=4).map(|base| (Numeration::Base(base), format!("is_power(N, {base})"), format!("a power of {base}")));
     let kinds = powers.chain([(Numeration::Zeckendorf, "is_fibonacci(N)".into(), "a Fibonacci number".into())]);
-    kinds.flat_map(|kind| [0, 1, -1, 2, -2].map(|shift| (kind.clone(), shift))).find_map(
-        |((numeration, test, noun), shift)| {
-            let zero = (numeration == Numeration::Zeckendorf).then_some(0);
-            let members =
-                zero.into_iter().chain(numeration.places().map(|place| place as i64)).map(|member| member - shift);
-            let members: Vec<i64> =
-                members.take_while(|&size| size < outcomes.len() as i64).filter(|&size| size >= 0).collect();
-            let others: Vec<i64> =
-                lost.iter().copied().filter(|size| !members.contains(size)).take(MOST_EXCEPTIONS + 1).collect();
-            if others.len() > MOST_EXCEPTIONS
-                || members.len() + others.len() != lost.len()
-                || members.iter().any(|size| !lost.contains(size))
-            {
-                return None;
-            }
-            let shifted = shifted_pile(shift);
-            let lua =
-                others.iter().map(|size| format!("n == {size} or ")).collect::<String>() + &test.replace('N', &shifted);
-            let besides = if others.is_empty() { String::new() } else { format!(", or n is {}", listed(others, "or")) };
-            Some(Worded { claim: Claim::losing(lua), words: format!("lost exactly when {shifted} is {noun}{besides}") })
-        },
-    )
+    let mut guesses = kinds.flat_map(|kind| [0, 1, -1, 2, -2].map(|shift| (kind.clone(), shift)));
+    guesses.find_map(|((numeration, test, noun), shift)| {
+        let zero = (numeration == Numeration::Zeckendorf).then_some(0);
+        let members =
+            zero.into_iter().chain(numeration.places().map(|place| place as i64)).map(|member| member - shift);
+        let members: Vec<i64> =
+            members.take_while(|&size| size < outcomes.len() as i64).filter(|&size| size >= 0).collect();
+        if lost.len() > members.len() + MOST_EXCEPTIONS || !members.iter().all(|size| lost.contains(size)) {
+            return None;
+        }
+        let others: Vec<i64> = lost.iter().copied().filter(|size| !members.contains(size)).collect();
+        let shifted = shifted_pile(shift);
+        let lua =
+            others.iter().map(|size| format!("n == {size} or ")).collect::<String>() + &test.replace('N', &shifted);
+        let besides = if others.is_empty() { String::new() } else { format!(", or n is {}", listed(others, "or")) };
+        Some(Worded { claim: Claim::losing(lua), words: format!("lost exactly when {shifted} is {noun}{besides}") })
+    })
 }
 
 fn shifted_pile(shift: i64) -> String {
-    if shift == 0 { "n".into() } else { format!("n {} {}", if shift < 0 { '-' } else { '+' }, shift.abs()) }
+    sum(&[(1, "n"), (shift, "")], "", " ")
 }
 
 /// What the formula finder sees, if automata can say it.

@@ -49,13 +49,10 @@ fn next_measure(
         for (part, moves) in level {
             let rising = logic.less(sum.sum(position), sum.sum(part)).and_then(|rises| logic.and(moves, &rises))?;
             if !rising.is_empty() {
-                changes.extend(rising.example().map(|numbers| {
-                    let at = |track: &Track| numbers[rising.tracks().partition_point(|other| other < track)] as i64;
-                    part.iter()
-                        .zip(position)
-                        .map(|(after, before)| i128::from(at(after)) - i128::from(at(before)))
-                        .collect()
-                }));
+                if let Some(numbers) = rising.example() {
+                    let at = |track| numbers[rising.tracks().partition_point(|other| other < track)] as i64 as i128;
+                    changes.push(part.iter().zip(position).map(|(after, before)| at(after) - at(before)).collect());
+                }
                 continue 'candidates;
             }
             let falls = logic.less(sum.sum(part), sum.sum(position))?;
@@ -80,12 +77,8 @@ fn weightings(model: &Model) -> Vec<Vec<i64>> {
     all.retain(|weights| weights.iter().any(|&weight| weight != 0));
     all.sort_by_key(|weights| {
         let is_total = model.is_coupled() && weights.iter().all(|&weight| weight == 1);
-        (
-            !is_total,
-            weights.iter().any(|&weight| weight < 0),
-            weights.iter().map(|weight| weight.abs()).sum::<i64>(),
-            weights[0] == 0,
-        )
+        let size: i64 = weights.iter().map(|weight| weight.abs()).sum();
+        (!is_total, weights.iter().any(|&weight| weight < 0), size, weights[0] == 0)
     });
     all
 }

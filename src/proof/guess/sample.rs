@@ -67,9 +67,7 @@ impl Sample {
     ) -> Result<Self> {
         let (model, speller) = (game.model(), Speller::new(game.model().numeration(), side));
         let (mut sample, position) = (Self::unsolved(logic, model, bounds, side, &speller)?, model.position());
-        let lister = |shape: &Shape| {
-            (Options::new(&shape.parts, std::slice::from_ref(&shape.moves), &position), growth(&shape.moves, &position))
-        };
+        let lister = |shape: &Shape| (Options::all(shape, &position), growth(&shape.moves, &position));
         let mut listers: Vec<(Options, usize)> = model.shapes().iter().map(lister).collect();
         let mut beyond: FxHashMap<Point, u32> = FxHashMap::default();
         let (mut letters, mut found, mut is_found) = (Vec::new(), Vec::new(), Vec::new());
@@ -87,7 +85,7 @@ impl Sample {
                 speller.spell(&point, &mut letters);
                 found.clear();
                 for (options, growth) in &mut listers {
-                    let listing = options.visit(&point, Some((&letters, letters.len() + *growth)), |parts| {
+                    let listing = options.visit_within(&point, &letters, letters.len() + *growth, |parts| {
                         let values = parts.chunks(point.len()).map(|part| {
                             let value = known(part);
                             waiting.extend((value == UNSOLVED).then(|| part.into()));
@@ -96,11 +94,8 @@ impl Sample {
                         found.push(values.reduce(|a, b| a ^ b).unwrap_or(is_misere.into()));
                         if found.len() < MOST_OPTIONS { GO_ON } else { STOP }
                     });
-                    logic.spend(if listing.is_break() {
-                        usize::MAX
-                    } else {
-                        2 * options.take_steps() + STEPS_A_POSITION
-                    })?;
+                    let steps = 2 * options.take_steps() + STEPS_A_POSITION;
+                    logic.spend(if listing.is_break() { usize::MAX } else { steps })?;
                 }
                 logic.afford(size_of::<Point>() * (waiting.len() + 2 * beyond.len()))?;
                 if waiting.len() == already_waiting {
@@ -151,7 +146,7 @@ impl Sample {
                 let sought: SmallVec<[_; 5]> =
                     position.iter().filter_map(|&track| Some((track, earlier.index_of(track)?))).collect();
                 let mut before: Point = position.iter().map(|track| on(track).unwrap_or(0)).collect();
-                let _ = earlier.visit_within(&letters, speller.length, |solution| {
+                let _ = earlier.visit(&letters, speller.length, |solution| {
                     sought.iter().for_each(|&(track, at)| before[track] = solution[at]);
                     sample.index(&before).into_iter().for_each(|at| sample.entries[at] = 1);
                     GO_ON
@@ -218,12 +213,9 @@ impl Sample {
     }
 
     pub(super) fn rows_where(&self, wanted: impl Fn(u64) -> bool) -> impl Iterator<Item = (Point, u64)> {
-        let entries = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(move |(_, entry)| **entry != NO_POSITION && wanted((**entry).into()));
-        entries.map(|(index, &entry)| (self.point(index), entry.into()))
+        let entries = self.entries.iter().copied().enumerate();
+        let kept = entries.filter(move |&(_, entry)| entry != NO_POSITION && wanted(entry.into()));
+        kept.map(|(index, entry)| (self.point(index), entry.into()))
     }
 
     /// The values of piles 0, 1, 2, … in state 0, in a game of single piles.
@@ -300,7 +292,7 @@ impl Speller {
     /// Gives at least `length` letters.
     pub(super) fn spell(&self, numbers: &[u64], letters: &mut Vec<usize>) {
         if numbers.iter().any(|&number| number >= self.digits.len() as u64) {
-            *letters = word(self.numeration, &numbers.iter().map(|&number| number.into()).collect::<Vec<_>>());
+            *letters = word(self.numeration, numbers.iter().copied());
             return;
         }
         letters.clear();

@@ -1,5 +1,6 @@
 //! Tests on piles, as Lua and as people say them.
 
+use crate::formula::sum;
 use crate::text::listed;
 
 /// A number made of the piles, with a weight for each.
@@ -31,22 +32,9 @@ impl Language {
         if self == Self::Lua { lua } else { words }
     }
 
-    /// The terms with positive weights come first, unless only the constant is positive.
     fn sum<'a>(self, terms: impl Iterator<Item = (i64, &'a String)>, constant: i64) -> String {
-        let term = |(weight, name): (i64, &String)| match weight.abs() {
-            1 => (weight, name.clone()),
-            size => (weight, format!("{size}{}{name}", self.pick(" * ", ""))),
-        };
-        let mut terms: Vec<_> =
-            terms.map(term).chain([(constant, constant.abs().to_string())]).filter(|term| term.0 != 0).collect();
-        if let Some(positive) = terms.iter().position(|term| term.0 > 0) {
-            terms[..=positive].rotate_right(1);
-        }
-        let signed = |(index, (weight, text)): (usize, &(i64, String))| match (index, *weight > 0) {
-            (0, is_positive) => format!("{}{text}", if is_positive { "" } else { "-" }),
-            (_, is_positive) => format!(" {} {text}", if is_positive { '+' } else { '-' }),
-        };
-        if terms.is_empty() { "0".into() } else { terms.iter().enumerate().map(signed).collect() }
+        let terms: Vec<_> = terms.map(|(weight, name)| (weight, &name[..])).chain([(constant, "")]).collect();
+        sum(&terms, self.pick(" * ", ""), " ")
     }
 }
 
@@ -129,7 +117,7 @@ impl Test {
     }
 }
 
-fn parity(remainder: i64) -> &'static str {
+pub(super) fn parity(remainder: i64) -> &'static str {
     if remainder == 0 { "even" } else { "odd" }
 }
 

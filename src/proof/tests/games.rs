@@ -1,12 +1,13 @@
 //! Theorems against play.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use proptest::prelude::*;
 
 use super::{decided, misere, proved, script, take, variant};
 use crate::grundy::GrundyTable;
 use crate::job::Job;
+use crate::positions::tests::by_definition;
 use crate::proof::checker::{Logic, Model};
 use crate::proof::guess::tuples;
 use crate::proof::{Certificate, Claim, Decision, Numeration, Prover, Theorem, built_in, twin};
@@ -20,24 +21,6 @@ const DELETE_NIM: &str = "function position_moves(a, b)
   for x = 0, a - 1 do leave(x, a - 1 - x) end
   for x = 0, b - 1 do leave(x, b - 1 - x) end
 end";
-
-/// The mex of whole positions, with no theory. In misère play a position with no move is worth 1.
-fn value_by_play(game: &Game, position: &Position, known: &mut HashMap<Position, u64>) -> u64 {
-    let mut position = position.clone();
-    game.normalise(&mut position);
-    if let Some(&value) = known.get(&position) {
-        return value;
-    }
-    let options: BTreeSet<u64> =
-        game.moves(&position).iter().map(|chosen| value_by_play(game, &position.after(chosen), known)).collect();
-    let value = if options.is_empty() {
-        game.is_misere().into()
-    } else {
-        (0..).find(|value| !options.contains(value)).unwrap()
-    };
-    known.insert(position, value);
-    value
-}
 
 fn winning_results(theorem: &Theorem, position: &Position, most: usize) -> Vec<Position> {
     let mut results = Vec::new();
@@ -58,11 +41,11 @@ fn assert_agrees_with_play(theorem: &Theorem, piles: usize, side: i64) {
             assert_eq!(theorem.is_lost(&position), None);
             continue;
         }
-        let value = value_by_play(game, &position, &mut known);
+        let value = by_definition(game, position.clone(), &mut known);
         assert_eq!(theorem.is_lost(&position), Some(value == 0), "{game} at {position}");
         assert!(theorem.value(&position).is_none_or(|claimed| claimed == value), "{game} at {position}");
         let mut results: Vec<Position> = game.moves(&position).iter().map(|chosen| position.after(chosen)).collect();
-        results.retain(|result| value_by_play(game, result, &mut known) == 0);
+        results.retain(|result| by_definition(game, result.clone(), &mut known) == 0);
         results.sort();
         assert_eq!(winning_results(theorem, &position, usize::MAX), results, "{game} at {position}");
     }
@@ -170,12 +153,10 @@ fn a_false_claim_is_refuted_where_it_is_false() {
     assert_eq!(counterexample(&misere(lasker), Claim::losing("n == 0")), "0");
     assert_eq!(counterexample(&take("k <= 1000"), Claim::losing("n == 0")), "1001");
     assert_eq!(counterexample(&variant("grundy"), Claim::losing("n < 3")), "4");
-    assert_eq!(
-        counterexample(&script(DELETE_NIM), Claim::losing("(a % 2 + b % 2 == 0) ~= (a == 14 and b == 2)")),
-        "14 2"
-    );
-    let far = "(a % 2 + b % 2 == 0) ~= (a == 987654321013 and b == 123456789012)";
-    assert_eq!(counterexample(&script(DELETE_NIM), Claim::losing(far)), "987654321013 123456789012");
+    for (a, b) in [(14, 2), (987_654_321_013u64, 123_456_789_012u64)] {
+        let claim = Claim::losing(format!("(a % 2 + b % 2 == 0) ~= (a == {a} and b == {b})"));
+        assert_eq!(counterexample(&script(DELETE_NIM), claim), format!("{a} {b}"));
+    }
     // Play counts upwards here, so the check also fails at 96, where the claim is right.
     let race = script("function moves(n) for k = 1, 3 do if n + k <= 100 then leave(n + k) end end end");
     assert_eq!(counterexample(&race, Claim::losing("n >= 100 or n % 4 == 0 or n == 97")), "97");
@@ -196,11 +177,8 @@ fn hexadecimal_periods_are_proved_and_a_long_coincidence_is_not() {
     let job = Job::new();
     let claim = |name: &str, preperiod: u64, period: u64, saltus| {
         let table = GrundyTable::compute(&variant(name), preperiod + period, &job).unwrap();
-        Claim::period(
-            &(0..preperiod + period).filter_map(|size| table.get(size)).collect::<Vec<_>>(),
-            preperiod,
-            saltus,
-        )
+        let values: Vec<u64> = (0..preperiod + period).filter_map(|size| table.get(size)).collect();
+        Claim::period(&values, preperiod, saltus)
     };
     assert_eq!(decided(&variant("0.F8"), claim("0.F8", 7, 6, 4)).status(), Decision::Proved);
     assert!(proved(&variant("0.B8")).statement().contains("G(n + 7) = G(n) + 4 for n ≥ 9"));
