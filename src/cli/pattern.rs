@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nimlab::charts::{ChartFile, PeriodsChart};
 use nimlab::formula::Language;
 use nimlab::pattern::{Certainty, Finding};
@@ -41,8 +42,9 @@ pub(super) struct Args {
     checkpoint: Option<PathBuf>,
 
     /// Print the pattern as a function in this language
-    #[arg(long, value_enum, value_name = "LANGUAGE", conflicts_with_all = ["sweep", "shard", "format", "out", "plot"])]
-    emit: Option<Emitted>,
+    #[arg(long, value_name = "LANGUAGE", conflicts_with_all = ["sweep", "shard", "format", "out", "plot"])]
+    #[arg(value_parser = PossibleValuesParser::new(["cpp", "python"]).map(|name| if name == "cpp" { Language::Cpp } else { Language::Python }))]
+    emit: Option<Language>,
 
     /// Every code with 0 or 4 before the point and this many octal digits after it
     #[arg(long, value_name = "DIGITS", allow_negative_numbers = true, value_parser = numbers::whole, help_heading = "Survey")]
@@ -82,12 +84,6 @@ pub(super) struct Args {
     /// Draw the periods against the games' amounts or digits, as .svg, .png or .pdf
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     plot: Option<PathBuf>,
-}
-
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Emitted {
-    Cpp,
-    Python,
 }
 
 pub(super) fn run(args: Args, job: &Job) -> Result<()> {
@@ -135,10 +131,7 @@ fn search(args: &Args, game: &Game, job: &Job) -> Result<()> {
     let known_break = finding.pattern().broken().map_or(0, |broken| broken.heap());
     let can_go_on = finding.can_go_on_to(finding.pattern().checked_to().max(known_break) + 1);
     if let Some(language) = args.emit {
-        let code = finding.code(match language {
-            Emitted::Cpp => Language::Cpp,
-            Emitted::Python => Language::Python,
-        });
+        let code = finding.code(language);
         let may_help = can_go_on && finding.pattern().certainty() == Certainty::Unknown;
         let code = code.map_err(|error| if may_help { error.advise("a larger --max may find one") } else { error })?;
         note(finding.pattern().description());

@@ -103,10 +103,8 @@ impl TableRequest {
         let (_, cells) = self.extent()?;
         let last = *self.sizes().end();
         if self.is_wythoff() && volume([last; 2]).is_some_and(|cells| cells <= MOST_CELLS) {
-            return Ok(PositionTable {
-                memo: super::wythoff::values(last, self.game.is_misere(), job)?,
-                request: self,
-            });
+            let memo = super::wythoff::values(last, self.game.is_misere(), job)?;
+            return Ok(PositionTable { memo, request: self });
         }
         let depth = if self.lost_only { Depth::Outcomes } else { Depth::Values };
         let mut search =
@@ -194,6 +192,10 @@ impl PositionTable {
         (piles.len() == self.pile_count()).then(|| self.memo.get(piles).value().map(u64::from))?
     }
 
+    fn value_of(&self, piles: &[Pile]) -> Option<u64> {
+        self.value(&piles.iter().map(|pile| pile.size).collect::<Vec<_>>())
+    }
+
     pub(crate) fn cursor(&self) -> Cursor<'_> {
         Cursor { table: self, piles: vec![self.request.first; self.pile_count()], is_fresh: true, is_done: false }
     }
@@ -216,23 +218,16 @@ impl PositionTable {
         Working::admit(*self.sizes().end())?;
         let all = TableRequest { lost_only: false, ..self.request.clone() };
         let all = self.is_lost_only().then(|| all.compute(job)).transpose()?;
-        let value = |piles: &[Pile]| {
-            let sizes: Vec<u64> = piles.iter().map(|pile| pile.size).collect();
-            all.as_ref()
-                .unwrap_or(self)
-                .value(&sizes)
-                .ok_or_else(|| Error::input("the rules gave other moves than before"))
-        };
+        let changed = || Error::input("the rules gave other moves than before");
+        let value = |piles: &[Pile]| all.as_ref().unwrap_or(self).value_of(piles).ok_or_else(changed);
         let working = Working::of_positions(self.game(), self.rows().map(|row| row.0), || self.table(), value, job);
         self.game().fault().and(working)
     }
 
     /// How the value of one position in a table of all values follows from its moves.
     pub fn working_at(&self, position: &Position, job: &Job) -> Result<Working> {
-        let value = |piles: &[Pile]| {
-            let found = self.value(&piles.iter().map(|pile| pile.size).collect::<Vec<_>>());
-            found.ok_or_else(|| Error::input(format!("the table does not value `{}`", position.abridged())))
-        };
+        let missing = || Error::input(format!("the table does not value `{}`", position.abridged()));
+        let value = |piles: &[Pile]| self.value_of(piles).ok_or_else(missing);
         let own = value(position.piles())?;
         let sizes = |table: Table, (number, size)| table.with(format!("pile_{number}"), [size]);
         let row = || (1..).zip(position.sizes()).fold(Table::new(), sizes).with("grundy", [own]);

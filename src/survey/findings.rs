@@ -9,15 +9,11 @@ use crate::tables::{Page, Table};
 /// The findings for some games of a survey, in order. It serialises as an array of rows.
 #[derive(Debug, Clone)]
 pub struct Findings {
-    findings: Vec<Finding>,
-    parameters: Vec<Parameter>,
+    pub(super) findings: Vec<Finding>,
+    pub(super) parameters: Vec<Parameter>,
 }
 
 impl Findings {
-    pub(super) fn new(findings: Vec<Finding>, parameters: Vec<Parameter>) -> Self {
-        Self { findings, parameters }
-    }
-
     /// One for each game.
     pub fn as_slice(&self) -> &[Finding] {
         &self.findings

@@ -178,7 +178,7 @@ impl Run<'_> {
         let findings: Vec<Finding> = outcomes.filter(|outcome| !is_unfinished(outcome)).collect::<Result<_>>()?;
         findings.iter().for_each(|finding| self.tally.add(finding));
         self.next = (end < survey.games() && !self.job.is_cancelled()).then_some(end);
-        Ok(Findings::new(findings, survey.parameters.keys().copied().collect()))
+        Ok(Findings { findings, parameters: survey.parameters.keys().copied().collect() })
     }
 }
 

@@ -35,11 +35,9 @@ fn sets_come_as_nested_loops_give_them() {
     assert_eq!(names(Sweep::subtraction(4, 4)), ["subtract:1-4"]);
     let large = Sweep::subtraction(3, 100).unwrap();
     assert_eq!((large.len(), large.game(161_699).name()), (161_700, "subtract:98-100"));
-    assert!(
-        [(3, 2), (0, 5), (13, 20), (12, 1_000_000)]
-            .iter()
-            .all(|&(size, up_to)| Sweep::subtraction(size, up_to).is_err())
-    );
+    for (size, up_to) in [(3, 2), (0, 5), (13, 20), (12, 1_000_000)] {
+        assert!(Sweep::subtraction(size, up_to).is_err());
+    }
 }
 
 #[test]

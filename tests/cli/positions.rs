@@ -5,9 +5,7 @@ use serde_json::Value;
 use crate::lab::{Lab, project_file};
 
 fn lab_with(example: &str) -> Lab {
-    let lab = Lab::new();
-    lab.write("game.lua", std::fs::read(project_file(&format!("examples/{example}.lua"))).unwrap());
-    lab
+    lab_of(&std::fs::read_to_string(project_file(&format!("examples/{example}.lua"))).unwrap())
 }
 
 fn lab_of(script: &str) -> Lab {
