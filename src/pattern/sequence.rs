@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::{Pattern, Period, Proof, guess};
 use crate::error::{Error, Result};
-use crate::grundy::GrundyTable;
+use crate::grundy::{ClosedForm, GrundyTable};
 use crate::job::Job;
+use crate::rules::Pile;
 
 pub(crate) struct Sequence {
     table: GrundyTable,
@@ -71,8 +72,14 @@ impl Sequence {
     pub(crate) fn value(&self, heap: u64) -> u64 {
         self.table.get(heap).unwrap_or_else(|| {
             let (earlier, rise) = self.proved_period().expect("a period continues the table").reduce(heap);
-            self.table.get(earlier).expect("the table holds a whole period") + rise
+            self.table.get(earlier).unwrap_or_else(|| self.by_closed_form(earlier)) + rise
         })
+    }
+
+    /// A closed form is proved by any table, even by one that ends within the first period.
+    #[cold]
+    fn by_closed_form(&self, heap: u64) -> u64 {
+        ClosedForm::of(self.table.game()).expect("other proofs need a whole period").value(Pile::new(heap))
     }
 
     /// The largest value among `heaps`, and the first of them that has it.
@@ -85,11 +92,13 @@ impl Sequence {
             let unlisted = first.max(listed);
             let mut heap = if period.saltus == 0 { unlisted } else { unlisted.max(end.saturating_sub(period.period)) };
             let end = end.min(heap + period.period);
+            let held = self.table.len().min(period.preperiod + period.period);
             while heap < end {
                 let (earlier, rise) = period.reduce(heap);
-                let count = (end - heap).min(period.preperiod + period.period - earlier);
+                let count = (end - heap).min(held.saturating_sub(earlier)).max(1);
                 let found = self.table.largest(earlier..earlier + count);
-                candidates.extend(found.map(|(value, at)| (value + rise, at + (heap - earlier))));
+                let (value, at) = found.unwrap_or_else(|| (self.by_closed_form(earlier), earlier));
+                candidates.push((value + rise, at + (heap - earlier)));
                 heap += count;
             }
         }

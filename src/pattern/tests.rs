@@ -143,6 +143,21 @@ fn code_says_whether_it_is_proved_and_how_far_it_was_checked() {
 }
 
 #[test]
+fn a_closed_form_continues_a_table_that_ends_within_its_first_period() {
+    let job = Job::new();
+    for (name, first) in [("lasker", [0, 1, 2, 4, 3, 5, 6, 8, 7]), ("zero-move", [0, 2, 1, 4, 3, 6, 5, 8, 7])] {
+        let game = game(name);
+        let code = |last| PatternSearch::new(&game).up_to(last).run(&job).unwrap().code(Language::Python).unwrap();
+        for last in 0..5 {
+            assert_eq!(code(last), code(8).replace("0 to 8", &format!("0 to {last}")));
+            let values = PatternSearch::new(&game).up_to(last).values(0..=8, &job).unwrap();
+            assert!((0..=8).map(|heap| values.get(heap)).eq(first.map(Some)), "{name} to {last}");
+            assert_eq!((values.summary().largest(), values.summary().largest_at()), (8, 7), "{name} to {last}");
+        }
+    }
+}
+
+#[test]
 fn normal_values_are_not_given_for_a_misere_game() {
     assert!(PatternSearch::new(&game("misere")).values(0..=5, &Job::new()).is_err());
 }
