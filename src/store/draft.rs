@@ -171,11 +171,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.csv");
         fs::write(&path, "old").unwrap();
-        let draft = || {
-            let mut draft = Draft::new(&path).unwrap();
-            draft.write_all(b"new").unwrap();
-            draft
-        };
+        let draft = || drafted(&path, "new");
         drop(draft());
         assert!(draft().commit_new().unwrap_err().to_string().contains("already exists"));
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");

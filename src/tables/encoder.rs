@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 #[cfg(feature = "tables")]
-use super::frame::{ParquetFile, csv};
+use super::frame::{ParquetFile, csv_head, csv_rows};
 use super::latex::{self, Grid};
 use super::{Table, markdown};
 use crate::error::{Error, Result};
@@ -161,7 +161,12 @@ impl Encoder {
         let only_first = |text: String| if is_first { text } else { String::new() };
         match self.format {
             #[cfg(feature = "tables")]
-            DataFormat::Csv => out.write_all(&csv(batch, is_first, self.csv_reader)?)?,
+            DataFormat::Csv => {
+                if is_first {
+                    out.write_all(&csv_head(batch, self.csv_reader)?)?;
+                }
+                csv_rows(batch, self.csv_reader)?.iter().try_for_each(|part| out.write_all(part))?;
+            }
             DataFormat::Json => self.write_json(batch, is_first, out)?,
             DataFormat::Markdown => {
                 write!(out, "{}{}", only_first(markdown::head(&self.heading.caption, batch)), markdown::rows(batch))?;
@@ -261,14 +266,16 @@ mod tests {
 
     use super::*;
 
-    fn encoded(mut encoder: Encoder) -> Vec<u8> {
+    fn encoded<'a>(mut encoder: Encoder, batches: impl IntoIterator<Item = &'a Table>) -> Vec<u8> {
         let mut bytes = Vec::new();
-        for (name, wins) in [("=a,b", Some(1u64 << 62)), ("c|d", None)] {
-            let batch = Table::new().with("name", [name]).with("wins", [wins]).with("won", [true]);
-            encoder.write(&batch, &mut bytes).unwrap();
-        }
+        batches.into_iter().for_each(|batch| encoder.write(batch, &mut bytes).unwrap());
         encoder.finish(&mut bytes).unwrap();
         bytes
+    }
+
+    fn two_batches() -> [Table; 2] {
+        [("=a,b", Some(1u64 << 62)), ("c|d", None)]
+            .map(|(name, wins)| Table::new().with("name", [name]).with("wins", [wins]).with("won", [true]))
     }
 
     fn encoder(format: DataFormat) -> Encoder {
@@ -276,7 +283,7 @@ mod tests {
     }
 
     fn text(encoder: Encoder) -> String {
-        String::from_utf8(encoded(encoder)).unwrap()
+        String::from_utf8(encoded(encoder, &two_batches())).unwrap()
     }
 
     #[test]
@@ -291,9 +298,34 @@ mod tests {
         let headed = text(Encoder::new(DataFormat::Json, Heading::new("Wins").with("seed", 7)));
         assert_eq!(headed.parse::<Value>().unwrap(), serde_json::json!({"seed": 7, "rows": rows}));
 
-        let frame = ParquetReader::new(io::Cursor::new(encoded(encoder(DataFormat::Parquet)))).finish().unwrap();
+        let parquet = encoded(encoder(DataFormat::Parquet), &two_batches());
+        let frame = ParquetReader::new(io::Cursor::new(parquet)).finish().unwrap();
         assert_eq!(frame["wins"].dtype(), &DataType::Int64);
         assert_eq!(serde_json::to_value(Table::of_frame(&frame).unwrap()).unwrap(), rows);
+    }
+
+    #[test]
+    fn a_constant_column_is_written_like_any_other() {
+        for height in [0, 1, 20_000] {
+            let varying = Table::new().with("n", (0..height).map(|n| (n % 3 == 1).then_some(n)));
+            let constant = (varying.clone().with_constant("rule", "=a,\"long\" enough\n").with_constant("empty", ""))
+                .with_repeated("seed", 7u64)
+                .with_repeated("unknown", None::<f64>)
+                .with_repeated("won", true);
+            let plain = (varying.with("rule", vec!["=a,\"long\" enough\n"; height]).with("empty", vec![""; height]))
+                .with("seed", vec![7u64; height])
+                .with("unknown", vec![None::<f64>; height])
+                .with("won", vec![true; height]);
+            for format in [DataFormat::Csv, DataFormat::Parquet] {
+                for columns in [&[][..], &["seed", "n", "rule"], &["rule", "won"]] {
+                    let written = |table| {
+                        let names = columns.iter().map(|&name| name.into()).collect();
+                        encoded(encoder(format).csv_for(CsvReader::R).columns(names), [table])
+                    };
+                    assert!(written(&constant) == written(&plain), "{format:?} of {height} rows and {columns:?}");
+                }
+            }
+        }
     }
 
     #[test]

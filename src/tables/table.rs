@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 
 use crate::error::{Error, Result};
 use crate::rules::Game;
@@ -20,8 +20,9 @@ pub struct Column {
     name: String,
     kind: ColumnKind,
     /// The bits of each cell; for a text, where it ends in `texts`. So a cell needs no allocation.
-    bits: Vec<u64>,
-    is_present: Vec<bool>,
+    pub(super) bits: Vec<u64>,
+    /// It ends at the last missing cell.
+    pub(super) is_missing: Vec<bool>,
     texts: String,
     /// How many rows there are, where one cell stands for all.
     pub(super) repeats: Option<usize>,
@@ -204,14 +205,16 @@ impl Table {
 
 impl Column {
     fn of<T: Entry>(name: String, values: impl Iterator<Item = T>) -> Self {
-        let (mut texts, room) = (String::new(), values.size_hint().0);
-        let (mut bits, mut is_present) = (Vec::with_capacity(room), Vec::with_capacity(room));
-        for value in values {
-            let stored = value.store(&mut texts);
-            bits.push(stored.unwrap_or(texts.len() as u64));
-            is_present.push(stored.is_some());
-        }
-        Self { name, kind: T::KIND, bits, is_present, texts, repeats: None, is_mathematical: false }
+        let (mut texts, mut is_missing) = (String::new(), Vec::new());
+        let store = |(row, value): (usize, T)| {
+            value.store(&mut texts).unwrap_or_else(|| {
+                is_missing.resize(row, false);
+                is_missing.push(true);
+                texts.len() as u64
+            })
+        };
+        let bits = values.enumerate().map(store).collect();
+        Self { name, kind: T::KIND, bits, is_missing, texts, repeats: None, is_mathematical: false }
     }
 
     /// Its name.
@@ -227,10 +230,8 @@ impl Column {
     /// The cell in one row, counting from 0; missing past the last.
     #[inline]
     pub fn get(&self, row: usize) -> Cell<'_> {
-        let index = self.repeats.map_or(row, |rows| usize::from(row >= rows));
-        let (Some(&bits), Some(true)) = (self.bits.get(index), self.is_present.get(index)) else {
-            return Cell::Missing;
-        };
+        let Some(index) = self.place_of(row) else { return Cell::Missing };
+        let bits = self.bits[index];
         match self.kind {
             ColumnKind::Count => Cell::Count(bits),
             ColumnKind::Integer => Cell::Integer(bits as i64),
@@ -243,6 +244,18 @@ impl Column {
         }
     }
 
+    /// Where a row's cell is in `bits`, unless it is missing.
+    #[inline]
+    pub(super) fn place_of(&self, row: usize) -> Option<usize> {
+        let index = self.repeats.map_or(row, |rows| usize::from(row >= rows));
+        (index < self.bits.len() && self.is_missing.get(index) != Some(&true)).then_some(index)
+    }
+
+    #[inline]
+    pub(super) fn text(&self, row: usize) -> Option<&str> {
+        if let Cell::Text(text) = self.get(row) { Some(text) } else { None }
+    }
+
     /// Its cells, from the top.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell<'_>> {
         (0..self.len()).map(|row| self.get(row))
@@ -250,7 +263,7 @@ impl Column {
 
     /// Those of its cells that are texts.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> + Clone {
-        (0..self.len()).filter_map(|row| if let Cell::Text(text) = self.get(row) { Some(text) } else { None })
+        (0..self.len()).filter_map(|row| self.text(row))
     }
 
     fn len(&self) -> usize {
@@ -303,11 +316,7 @@ pub struct Row<'a> {
 
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_map(Some(self.table.columns.len()))?;
-        for column in &self.table.columns {
-            fields.serialize_entry(&column.name, &column.get(self.index))?;
-        }
-        fields.end()
+        serializer.collect_map(self.table.columns.iter().map(|column| (&column.name, column.get(self.index))))
     }
 }
 
