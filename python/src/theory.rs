@@ -6,7 +6,7 @@ use std::time::Duration;
 use nimlab::charts::{AutomatonDiagram, ChartFormat, GraphChart, PeriodsChart};
 use nimlab::formula::Language;
 use nimlab::misere::{Quotient, QuotientSearch};
-use nimlab::pattern::Finding;
+use nimlab::pattern::{Finding, PatternSearch};
 use nimlab::proof::{Certificate, Claim, Prover, Theorem, Verdict};
 use nimlab::rules::LARGEST_PILE;
 use nimlab::solver::{GameGraph, Question};
@@ -21,7 +21,7 @@ use crate::arguments::{Arguments, chosen};
 use crate::call::Call;
 use crate::failure::{Failure, Fallible};
 use crate::frame::Frame;
-use crate::values::searching;
+use crate::values::opened;
 
 /// A longer survey shows only its totals.
 const MOST_GAMES_ON_A_PAGE: u64 = 100;
@@ -72,7 +72,10 @@ pub fn pattern(arguments: Arguments<'_>) -> Fallible<Answer> {
     Call::new(arguments.py()).saving(checkpoint.is_some()).run(move |job| {
         let finding = match game.is_misere() {
             true => Surveyed::of(&Survey::of([game]).up_to(last), checkpoint, job)?.batches[0].as_slice()[0].clone(),
-            false => searching(&game, checkpoint.as_deref(), |search| search.up_to(last).run(job))?,
+            false => PatternSearch::new(&game)
+                .checkpoint(opened(checkpoint.as_deref(), &game)?.as_mut())
+                .up_to(last)
+                .run(job)?,
         };
         Ok(Answer::of(finding))
     })

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use nimlab::charts::ChartFormat;
 use nimlab::grundy::Working;
-use nimlab::pattern::{Checkpoint, HeapValues, PatternSearch};
+use nimlab::pattern::{Checkpoint, HeapValues};
 use nimlab::rules::LARGEST_PILE;
 use nimlab::tables::Page;
 use nimlab::values::Values;
@@ -42,14 +42,13 @@ pub fn values(arguments: Arguments<'_>) -> Fallible<Answer> {
     if is_single && arguments.get("as_rows")? {
         Frame::admit(count(&heaps))?;
     }
-    Call::new(arguments.py()).saving(checkpoint.is_some()).run(move |job| {
-        searching(&game, checkpoint.as_deref(), |search| request.compute_with(search, job)).map(Answer::of)
-    })
+    Call::new(arguments.py())
+        .saving(checkpoint.is_some())
+        .run(move |job| request.resume(opened(checkpoint.as_deref(), &game)?.as_mut(), job).map(Answer::of))
 }
 
-pub fn searching<T>(game: &Game, file: Option<&Path>, ask: impl FnOnce(PatternSearch<'_>) -> Result<T>) -> Result<T> {
-    let mut checkpoint = file.map(|path| Checkpoint::open(path, game)).transpose()?;
-    ask(PatternSearch::new(game).checkpoint(checkpoint.as_mut()))
+pub fn opened(checkpoint: Option<&Path>, game: &Game) -> Result<Option<Checkpoint>> {
+    checkpoint.map(|path| Checkpoint::open(path, game)).transpose()
 }
 
 fn count(heaps: &Range) -> u64 {

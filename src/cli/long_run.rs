@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use nimlab::pattern::{Checkpoint, PatternSearch};
+use nimlab::pattern::Checkpoint;
 use nimlab::store::shown;
 use nimlab::text::grouped;
 use nimlab::{Error, Game, Job, Limit, Result};
@@ -15,7 +15,7 @@ pub(super) fn resumably<T>(
     game: &Game,
     named: Option<&Path>,
     job: &Job,
-    ask: impl FnOnce(PatternSearch<'_>) -> Result<T>,
+    ask: impl FnOnce(Option<&mut Checkpoint>) -> Result<T>,
 ) -> Result<T> {
     // The spare is one file, so that forgotten runs do not fill the disk.
     let spare = || Some(Checkpoint::spare(&dirs::cache_dir()?.join("nimlab").join("interrupted.checkpoint")));
@@ -25,7 +25,7 @@ pub(super) fn resumably<T>(
     if let Some(kept) = checkpoint.as_ref().filter(|kept| kept.heaps() > 0) {
         note(format!("Going on from the {} heaps in {}.", grouped(kept.heaps()), shown(kept.path())));
     }
-    let answer = ask(PatternSearch::new(game).checkpoint(checkpoint.as_mut()));
+    let answer = ask(checkpoint.as_mut());
     interrupt::exit_at_once();
     if let Some(kept) = checkpoint.filter(|kept| job.is_cancelled() && kept.heaps() > 0) {
         let (heaps, path) = (grouped(kept.heaps()), shown(kept.path()));

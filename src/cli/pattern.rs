@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nimlab::charts::{ChartFile, PeriodsChart};
 use nimlab::formula::Language;
-use nimlab::pattern::{Certainty, Finding};
+use nimlab::pattern::{Certainty, Finding, PatternSearch};
 use nimlab::rules::LARGEST_PILE;
 use nimlab::store::shown;
 use nimlab::survey::{Findings, Survey, Sweep};
@@ -42,8 +42,8 @@ pub(super) struct Args {
     checkpoint: Option<PathBuf>,
 
     /// Print the pattern as a function in this language
-    #[arg(long, value_name = "LANGUAGE", conflicts_with_all = ["sweep", "shard", "format", "out", "plot"])]
-    #[arg(value_parser = PossibleValuesParser::new(["cpp", "python"]).map(|name| if name == "cpp" { Language::Cpp } else { Language::Python }))]
+    #[arg(long, value_name = "LANGUAGE", ignore_case = true, conflicts_with_all = ["sweep", "shard", "format", "out", "plot"])]
+    #[arg(value_parser = PossibleValuesParser::new(["cpp", "python"]).map(|name| if name.eq_ignore_ascii_case("cpp") { Language::Cpp } else { Language::Python }))]
     emit: Option<Language>,
 
     /// Every code with 0 or 4 before the point and this many octal digits after it
@@ -126,7 +126,9 @@ impl Args {
 
 fn search(args: &Args, game: &Game, job: &Job) -> Result<()> {
     let mut output = args.output.open()?;
-    let finding = resumably(game, args.checkpoint.as_deref(), job, |search| search.up_to(args.max).run(job))?;
+    let finding = resumably(game, args.checkpoint.as_deref(), job, |kept| {
+        PatternSearch::new(game).checkpoint(kept).up_to(args.max).run(job)
+    })?;
     warn_of_doubts(&finding);
     let known_break = finding.pattern().broken().map_or(0, |broken| broken.heap());
     let can_go_on = finding.can_go_on_to(finding.pattern().checked_to().max(known_break) + 1);

@@ -272,22 +272,13 @@ impl Record {
     }
 
     /// Shows each move in order. No position is copied, so a long game of many piles is cheap.
-    pub(crate) fn try_steps(&self, mut visit: impl FnMut(Step<'_>) -> Result<()>) -> Result<()> {
+    pub fn visit_steps(&self, mut visit: impl FnMut(Step<'_>)) {
         let (mut before, mut after) = (self.start.clone(), self.start.clone());
         for (index, chosen) in self.moves.iter().enumerate() {
             after.apply(chosen);
-            visit(Step { ply: index + 1, seat: index % 2, chosen, before: &before, after: &after })?;
+            visit(Step { ply: index + 1, seat: index % 2, chosen, before: &before, after: &after });
             before.apply(chosen);
         }
-        Ok(())
-    }
-
-    /// Shows each move in order.
-    pub fn visit_steps(&self, mut visit: impl FnMut(Step<'_>)) {
-        let _ = self.try_steps(|step| {
-            visit(step);
-            Ok(())
-        });
     }
 }
 

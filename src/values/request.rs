@@ -6,7 +6,7 @@ use super::Values;
 use crate::error::Result;
 use crate::job::Job;
 use crate::misere::GenusTable;
-use crate::pattern::PatternSearch;
+use crate::pattern::{Checkpoint, PatternSearch};
 use crate::positions::{PositionTable, TableRequest};
 use crate::rules::Game;
 
@@ -72,19 +72,18 @@ impl ValuesRequest {
 
     /// Computes the sort of table that the game has.
     pub fn compute(&self, job: &Job) -> Result<Values> {
-        self.compute_with(PatternSearch::new(&self.game), job)
+        self.resume(None, job)
     }
 
-    /// The same, where `search` gives the values of single heaps in normal play. It is a search of the same game,
-    /// and may have a checkpoint.
-    pub fn compute_with(&self, search: PatternSearch<'_>, job: &Job) -> Result<Values> {
+    /// The same, going on from `checkpoint` and saving to it. Only single heaps in normal play use one.
+    pub fn resume(&self, checkpoint: Option<&mut Checkpoint>, job: &Job) -> Result<Values> {
         Ok(if !self.game.has_independent_piles() {
             Values::Coupled(self.positions().compute(job)?)
         } else if self.game.is_misere() {
             let compute = if self.may_stop_early { GenusTable::within_reach } else { GenusTable::compute };
             Values::Misere(compute(&self.game, self.sizes(), job)?.only_losing(self.only_losing))
         } else {
-            let values = search.values(self.sizes(), job)?;
+            let values = PatternSearch::new(&self.game).checkpoint(checkpoint).values(self.sizes(), job)?;
             Values::Normal(Box::new(if self.only_losing { values.only_losing() } else { values }))
         })
     }

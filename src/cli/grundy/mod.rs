@@ -134,7 +134,7 @@ fn answer(args: &Args, game: &Game, job: &Job) -> Result<()> {
     let (output, plot) = (args.output.open()?, ChartFile::optional(args.plot.as_deref())?);
     plot.iter().try_for_each(|_| request.admit_chart()).map_err(advised)?;
     let values = match is_resumable(game) {
-        true => resumably(game, args.checkpoint.as_deref(), job, |search| request.compute_with(search, job))?,
+        true => resumably(game, args.checkpoint.as_deref(), job, |kept| request.resume(kept, job))?,
         false => request.compute(job).map_err(advised)?,
     };
     if let Some(stop) = values.stopped_by() {

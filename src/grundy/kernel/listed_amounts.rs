@@ -9,7 +9,7 @@ use super::lookback::Lookback;
 use super::witnesses::Witnesses;
 use crate::error::Result;
 use crate::grundy::vector::{LANES, MOST_SYMBOLS, SYMBOL_GROUP, Vectors};
-use crate::grundy::{Cell, Values, with_cells};
+use crate::grundy::{Values, with_cells};
 use crate::job::Job;
 use crate::rules::SubtractionSet;
 
