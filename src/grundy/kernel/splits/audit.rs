@@ -36,7 +36,7 @@ const MOST_TRIES: usize = 2_000;
 
 #[derive(Default)]
 pub(super) struct Audit {
-    /// By value, its witnesses, as distances back from the end of the last possible plane. They hold in any epoch.
+    /// By value, its shifts: bits back from a plane that would follow all the others. They hold in any epoch.
     learnt: Vec<Parts>,
     planes: Planes,
 }
@@ -59,8 +59,8 @@ impl Audit {
         self.learnt.resize(recent_shares.len(), Parts::default());
         self.planes.frequent = by_share(recent_shares);
         self.planes.small_parts = vec![Vec::new(); recent_shares.len()];
-        for part in 1..=REACH - moves.largest_splitting_amount() {
-            self.planes.small_parts[cells[part].index()].push(part as u16);
+        for (part, cell) in (1..).zip(&cells[1..=REACH - moves.largest_splitting_amount()]) {
+            self.planes.small_parts[cell.index()].push(part);
         }
     }
 
