@@ -272,10 +272,11 @@ impl Column {
 
     /// Whether it is set to the right. Counts and percentages are often text, but line up like numbers.
     pub(super) fn holds_figures(&self) -> bool {
-        self.cells().all(|cell| match cell {
-            Cell::Text(text) => is_figure(text),
-            other => !matches!(other, Cell::Flag(_)),
-        })
+        match self.kind {
+            ColumnKind::Text => self.texts().all(is_figure),
+            ColumnKind::Flag => self.cells().all(|cell| cell == Cell::Missing),
+            _ => true,
+        }
     }
 }
 
