@@ -213,7 +213,9 @@ impl Column {
                 texts.len() as u64
             })
         };
-        let bits = values.enumerate().map(store).collect();
+        // `collect` would keep the larger allocation of a `Vec` of options.
+        let mut bits = Vec::with_capacity(values.size_hint().0);
+        bits.extend(values.enumerate().map(store));
         Self { name, kind: T::KIND, bits, is_missing, texts, repeats: None, is_mathematical: false }
     }
 
