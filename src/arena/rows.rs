@@ -10,8 +10,8 @@ use crate::rules::{Game, Position};
 use crate::solver::Verdict;
 use crate::tables::Table;
 
-/// In Parquet a batch is a row group.
-const BATCH_ROWS: usize = 1 << 15;
+/// In Parquet a batch is a row group. Smaller ones save little, and each leaves a description in memory until the end.
+const BATCH_ROWS: usize = 1 << 14;
 /// Positions with many piles fill a batch early.
 const BATCH_BYTES: usize = 1 << 24;
 /// The ending of a game that was played out. Any other is the cause of a forfeit.
