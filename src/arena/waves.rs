@@ -32,13 +32,24 @@ pub(super) fn in_order<W: Send, T: Send>(
     job: &Job,
     new_worker: impl Fn() -> W + Sync + Send,
     work: impl Fn(&mut W, u64) -> Result<T> + Sync + Send,
-    mut consume: impl FnMut(u64, T) -> Result<Flow> + Send,
+    consume: impl FnMut(u64, T) -> Result<Flow> + Send,
 ) -> Result<()> {
+    let run = || in_waves(tasks, job, new_worker, work, consume);
     if one_worker {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-        let pool = pool.map_err(|error| Error::failure(error.to_string()))?;
-        return pool.install(|| in_order(tasks, false, job, new_worker, work, consume));
+        return pool.map_err(|error| Error::failure(error.to_string()))?.install(run);
     }
+    // Begun on a thread of the pool, the consumer stays on it, so only one thread's heap grows to hold its batches.
+    rayon::scope(|_| run())
+}
+
+fn in_waves<W: Send, T: Send>(
+    tasks: Range<u64>,
+    job: &Job,
+    new_worker: impl Fn() -> W + Sync,
+    work: impl Fn(&mut W, u64) -> Result<T> + Sync,
+    mut consume: impl FnMut(u64, T) -> Result<Flow> + Send,
+) -> Result<()> {
     let idle = Mutex::new(Vec::new());
     let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
     // Buffers go round: fresh ones would be faulted in from the system again and again.

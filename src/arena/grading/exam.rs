@@ -16,7 +16,7 @@ use crate::rules::{GO_ON, Game, Position};
 use crate::tables::Table;
 
 /// A batch of labelled positions has about this many piles.
-const BATCH_PILES: usize = 1 << 16;
+const BATCH_PILES: usize = 1 << 15;
 
 /// Shows agents positions, and counts how often each finds a winning move. A *board* is one set of
 /// positions; every agent is examined on the same positions of each.
