@@ -57,14 +57,10 @@ impl GrundyTable {
     /// The value of a heap, if the table reaches it.
     #[inline]
     pub fn get(&self, heap: u64) -> Option<u64> {
-        if heap < self.values.len() as u64 { Some(self.values.at(heap as usize) as u64) } else { self.drafted(heap) }
-    }
-
-    #[cold]
-    fn drafted(&self, heap: u64) -> Option<u64> {
-        let mut found = None;
-        self.window().filter(|window| heap < window.len())?.visit(heap..heap + 1, |value| found = Some(value.into()));
-        found
+        if heap < self.values.len() as u64 {
+            return Some(self.values.at(heap as usize) as u64);
+        }
+        self.window().filter(|window| heap < window.len()).map(|window| window.value(heap).into())
     }
 
     pub(crate) fn empty(game: &Game) -> Result<Self> {

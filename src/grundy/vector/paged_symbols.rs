@@ -12,13 +12,13 @@ pub(in crate::grundy) const SYMBOL_PAGE: usize = 2 * SYMBOL_GROUP;
 #[derive(Debug, Clone, Copy)]
 pub(in crate::grundy) struct Probe {
     offset: u32,
-    /// The flip for a row's lower eight symbols and for its upper eight, times 16: where a shuffle's table begins.
-    tables: [u8; 2],
+    /// The flip, times 16: where a shuffle's tables begin.
+    table: u8,
 }
 
 impl Probe {
     pub(in crate::grundy) fn new(offset: usize, symbol: u8) -> Self {
-        Self { offset: offset as u32, tables: [symbol << 4, (symbol ^ 8) << 4] }
+        Self { offset: offset as u32, table: symbol << 4 }
     }
 }
 
@@ -31,7 +31,8 @@ impl Vectors {
                 for (index, seen) in seen.iter_mut().enumerate() {
                     let mut bits = *seen;
                     for probe in probes {
-                        let (lanes, flip) = (&rows[index / 2][probe.offset as usize..], probe.tables[index % 2] >> 4);
+                        let (lanes, flip) =
+                            (&rows[index / 2][probe.offset as usize..], (probe.table >> 4) ^ (index % 2 * 8) as u8);
                         let lanes = lanes.first_chunk::<LANES>().expect("padded");
                         (0..LANES).for_each(|lane| bits[lane] |= 1u8.unbounded_shl((lanes[lane] ^ flip).into()));
                     }
@@ -53,11 +54,13 @@ mod x86 {
     use super::{LANES, Probe, Seen};
     use crate::grundy::vector::load;
 
-    /// At 16 × flip + low: the bit of low XOR flip, if a byte has one. The rest spares a check of the index.
-    static TABLES: [u8; 256 + 16] = {
-        let (mut tables, mut at) = ([0; _], 0);
+    /// For a row's lower eight symbols and its upper eight. At 16 × flip + low is the bit of low XOR flip, if it is among
+    /// them. The rest spares a check of the index.
+    static TABLES: [[u8; 256 + 16]; 2] = {
+        let (mut tables, mut at) = ([[0; _]; 2], 0);
         while at < 256 {
-            tables[at] = 1u8.unbounded_shl(((at / 16) ^ (at % 16)) as u32);
+            let symbol = (at / 16) ^ (at % 16);
+            tables[symbol / 8][at] = 1 << (symbol % 8);
             at += 1;
         }
         tables
@@ -65,15 +68,15 @@ mod x86 {
 
     #[target_feature(enable = "avx2")]
     pub(super) fn gather_page([even, odd]: [&[u8]; 2], probes: &[Probe], seen: &mut [Seen; 4]) {
-        let table = |start: u8| {
-            let bytes = *TABLES[start.into()..].first_chunk::<16>().expect("padded");
+        let table = |half: usize, start: u8| {
+            let bytes = *TABLES[half][start.into()..].first_chunk::<16>().expect("padded");
             // SAFETY: the sizes are equal, and every bit pattern is a vector.
             _mm256_broadcastsi128_si256(unsafe { transmute::<[u8; 16], __m128i>(bytes) })
         };
         let mut bits = seen.each_ref().map(|lanes| [load(lanes), load(&lanes[LANES / 2..])]);
         let rows = [even, &odd[..even.len()]];
         for probe in probes {
-            let (offset, tables) = (probe.offset as usize, [table(probe.tables[0]), table(probe.tables[1])]);
+            let (offset, tables) = (probe.offset as usize, [table(0, probe.table), table(1, probe.table)]);
             for (index, bits) in bits.iter_mut().enumerate() {
                 let lanes = &rows[index / 2][offset..offset + LANES];
                 for (half, bits) in bits.iter_mut().enumerate() {

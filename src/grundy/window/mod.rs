@@ -144,6 +144,14 @@ impl Window {
         self.trail.visit(heaps, |_, value| visit(value));
     }
 
+    /// The value of one such heap.
+    #[cold]
+    pub(super) fn value(&self, heap: u64) -> u8 {
+        let mut found = 0;
+        self.visit(heap..heap + 1, |value| found = value);
+        found
+    }
+
     fn values(&self, table: &Values, heaps: Range<u64>) -> Vec<u8> {
         let first = self.trail.heaps.start;
         let mut values: Vec<u8> =

@@ -49,7 +49,7 @@ struct Planes {
     above: Vec<Vec<Row>>,
     /// The values of recent heaps, the most frequent first, with their shares.
     frequent: Vec<(usize, f32)>,
-    /// By value, the parts within reach that have it.
+    /// By value, the parts within reach that have it, as [`REACH`] less their size.
     small_parts: Vec<Vec<u16>>,
 }
 
@@ -60,7 +60,7 @@ impl Audit {
         self.planes.frequent = by_share(recent_shares);
         self.planes.small_parts = vec![Vec::new(); recent_shares.len()];
         for (part, cell) in (1..).zip(&cells[1..=REACH - moves.largest_splitting_amount()]) {
-            self.planes.small_parts[cell.index()].push(part);
+            self.planes.small_parts[cell.index()].push(REACH as u16 - part);
         }
     }
 
@@ -159,16 +159,19 @@ impl<C: Cell> Batch<'_, C> {
     /// A witness of `value` for `heap`, in a plane so frequent that it should also serve some of the `others` that lack one.
     fn shift_for(&self, heap: usize, value: usize, others: u32) -> Option<usize> {
         let Self { planes, cells, moves, .. } = self;
-        let recent = cells[..heap].last_chunk::<REACH>()?;
         let mut tries = 0;
         for &(other, share) in &planes.frequent {
             if share * (others as f32) < LEAST_SAVING || tries > MOST_TRIES {
                 break;
             }
-            let is_witness = |distance: &usize| recent[(REACH - distance) % REACH].index() == other;
-            let parts = &planes.small_parts[value ^ other];
-            let split = |amount: &usize| parts.iter().map(|&part| amount + usize::from(part)).find(is_witness);
-            let shrunk = moves.shrinking.iter().copied().find(|amount| other == value && is_witness(amount));
+            let (parts, wanted) = (&planes.small_parts[value ^ other], C::narrow(other));
+            let split = |amount: &usize| {
+                let larger = cells[..heap - amount].last_chunk::<REACH>()?;
+                let place = parts.iter().find(|&&place| larger[usize::from(place) % REACH] == wanted)?;
+                Some(amount + REACH - usize::from(*place))
+            };
+            let shrunk =
+                moves.shrinking.iter().copied().find(|amount| other == value && cells[heap - amount] == wanted);
             if let Some(distance) = shrunk.or_else(|| moves.splitting.iter().find_map(split)) {
                 return Some(8 * (SYMBOL_VALUES - other) * PLANE_BYTES + distance);
             }

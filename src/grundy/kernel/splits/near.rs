@@ -85,12 +85,14 @@ impl Near {
     ) -> Option<usize> {
         for heap in cells.len()..len {
             let place = (heap - self.first) % BLOCK;
-            let absent = self.common.as_mut().and_then(|common| {
+            // A closure here might not be inlined, and so not compiled for the instruction set.
+            let mut absent = None;
+            if let Some(common) = &mut self.common {
                 if place.is_multiple_of(LANES) {
                     common.begin_group(cells, gathered.get(place / LANES));
                 }
-                common.least_absent::<C, W>(cells, place % LANES, moves)
-            });
+                absent = common.least_absent::<C, W>(cells, place % LANES, moves);
+            }
             let ceiling = absent.unwrap_or(usize::MAX).min(self.value_bound);
             let lower = match sifted {
                 Some(sifted) => self.first_absent_in_doubt(cells, ceiling, place, sifted, moves),
