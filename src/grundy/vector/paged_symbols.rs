@@ -8,18 +8,12 @@ use super::{InstructionSet, LANES, SYMBOL_GROUP, Seen, Vectors};
 
 pub(in crate::grundy) const SYMBOL_PAGE: usize = 2 * SYMBOL_GROUP;
 
-/// Where the first heap looks, and what it XORs the low bits there with.
-#[derive(Debug, Clone, Copy)]
+/// The looks that XOR the low bits with one `flip`, and so share a shuffle's tables.
+#[derive(Debug, Clone)]
 pub(in crate::grundy) struct Probe {
-    offset: u32,
-    /// The flip, times 16: where a shuffle's tables begin.
-    table: u8,
-}
-
-impl Probe {
-    pub(in crate::grundy) fn new(offset: usize, symbol: u8) -> Self {
-        Self { offset: offset as u32, table: symbol << 4 }
-    }
+    pub flip: u8,
+    /// Where the first heap looks.
+    pub offsets: Vec<u32>,
 }
 
 impl Vectors {
@@ -28,22 +22,31 @@ impl Vectors {
     pub(in crate::grundy) fn gather_page(self, rows: [&[u8]; 2], probes: &[Probe], seen: &mut [Seen; 4]) {
         match self.0 {
             InstructionSet::Portable => {
-                for (index, seen) in seen.iter_mut().enumerate() {
-                    let mut bits = *seen;
-                    for probe in probes {
-                        let (lanes, flip) =
-                            (&rows[index / 2][probe.offset as usize..], (probe.table >> 4) ^ (index % 2 * 8) as u8);
-                        let lanes = lanes.first_chunk::<LANES>().expect("padded");
-                        (0..LANES).for_each(|lane| bits[lane] |= 1u8.unbounded_shl((lanes[lane] ^ flip).into()));
-                    }
-                    *seen = bits;
-                }
+                rows.into_iter().zip(seen.as_chunks_mut().0).for_each(|(row, seen)| gather_row(row, probes, seen));
             }
             // SAFETY: a `Vectors` names only features that were detected.
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => unsafe { x86::gather_page(rows, probes, seen) },
         }
     }
+}
+
+/// Without a shuffle, the bit is made once and masked for either half. Compilers vectorise that.
+fn gather_row(row: &[u8], probes: &[Probe], seen: &mut [Seen; 2]) {
+    let [mut lower, mut upper] = *seen;
+    let all_if = |condition: bool| 0u8.wrapping_sub(condition.into());
+    for probe in probes {
+        for &offset in &probe.offsets {
+            let lanes = row[offset as usize..].first_chunk::<LANES>().expect("padded");
+            for lane in 0..LANES {
+                let low = lanes[lane] ^ probe.flip;
+                let bit = 1 << (low % 8);
+                lower[lane] |= bit & all_if(low / 8 == 0);
+                upper[lane] |= bit & all_if(low / 8 == 1);
+            }
+        }
+    }
+    *seen = [lower, upper];
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -54,13 +57,12 @@ mod x86 {
     use super::{LANES, Probe, Seen};
     use crate::grundy::vector::load;
 
-    /// For a row's lower eight symbols and its upper eight. At 16 × flip + low is the bit of low XOR flip, if it is among
-    /// them. The rest spares a check of the index.
-    static TABLES: [[u8; 256 + 16]; 2] = {
-        let (mut tables, mut at) = ([[0; _]; 2], 0);
+    /// By flip, for a row's lower eight symbols and its upper eight: the bit of each low half XOR the flip, if it is among them.
+    static TABLES: [[[u8; 16]; 2]; 16] = {
+        let (mut tables, mut at) = ([[[0; _]; _]; _], 0);
         while at < 256 {
             let symbol = (at / 16) ^ (at % 16);
-            tables[symbol / 8][at] = 1 << (symbol % 8);
+            tables[at / 16][symbol / 8][at % 16] = 1 << (symbol % 8);
             at += 1;
         }
         tables
@@ -68,20 +70,20 @@ mod x86 {
 
     #[target_feature(enable = "avx2")]
     pub(super) fn gather_page([even, odd]: [&[u8]; 2], probes: &[Probe], seen: &mut [Seen; 4]) {
-        let table = |half: usize, start: u8| {
-            let bytes = *TABLES[half][start.into()..].first_chunk::<16>().expect("padded");
-            // SAFETY: the sizes are equal, and every bit pattern is a vector.
-            _mm256_broadcastsi128_si256(unsafe { transmute::<[u8; 16], __m128i>(bytes) })
-        };
-        let mut bits = seen.each_ref().map(|lanes| [load(lanes), load(&lanes[LANES / 2..])]);
+        // SAFETY: the sizes are equal, and every bit pattern is a vector.
+        let mut bits = unsafe { transmute::<[Seen; 4], [[__m256i; 2]; 4]>(*seen) };
         let rows = [even, &odd[..even.len()]];
         for probe in probes {
-            let (offset, tables) = (probe.offset as usize, [table(0, probe.table), table(1, probe.table)]);
-            for (index, bits) in bits.iter_mut().enumerate() {
-                let lanes = &rows[index / 2][offset..offset + LANES];
-                for (half, bits) in bits.iter_mut().enumerate() {
-                    let more = _mm256_shuffle_epi8(tables[index % 2], load(&lanes[half * LANES / 2..]));
-                    *bits = _mm256_or_si256(*bits, more);
+            // SAFETY: as above.
+            let [lower, upper] = unsafe { transmute::<[[u8; 16]; 2], [__m128i; 2]>(TABLES[usize::from(probe.flip)]) };
+            let tables = [_mm256_broadcastsi128_si256(lower), _mm256_broadcastsi128_si256(upper)];
+            for offset in probe.offsets.iter().map(|&offset| offset as usize) {
+                for (index, bits) in bits.iter_mut().enumerate() {
+                    let lanes = &rows[index / 2][offset..offset + LANES];
+                    for (half, bits) in bits.iter_mut().enumerate() {
+                        let more = _mm256_shuffle_epi8(tables[index % 2], load(&lanes[half * LANES / 2..]));
+                        *bits = _mm256_or_si256(*bits, more);
+                    }
                 }
             }
         }

@@ -29,10 +29,7 @@ pub(super) const FIRST_AUDITED: usize = 2 * REACH + BLOCK;
 const PLANE_BYTES: usize = (REACH + BATCH) / 8 + 64;
 
 /// A shift is learnt if it may be expected to save so many scans in a block.
-const LEAST_SAVING: f32 = 0.07;
-
-/// The search for one gives up after about so many splits.
-const MOST_TRIES: usize = 2_000;
+const LEAST_SAVING: f32 = 0.1;
 
 #[derive(Default)]
 pub(super) struct Audit {
@@ -159,9 +156,8 @@ impl<C: Cell> Batch<'_, C> {
     /// A witness of `value` for `heap`, in a plane so frequent that it should also serve some of the `others` that lack one.
     fn shift_for(&self, heap: usize, value: usize, others: u32) -> Option<usize> {
         let Self { planes, cells, moves, .. } = self;
-        let mut tries = 0;
         for &(other, share) in &planes.frequent {
-            if share * (others as f32) < LEAST_SAVING || tries > MOST_TRIES {
+            if share * (others as f32) < LEAST_SAVING {
                 break;
             }
             let (parts, wanted) = (&planes.small_parts[value ^ other], C::narrow(other));
@@ -175,7 +171,6 @@ impl<C: Cell> Batch<'_, C> {
             if let Some(distance) = shrunk.or_else(|| moves.splitting.iter().find_map(split)) {
                 return Some(8 * (SYMBOL_VALUES - other) * PLANE_BYTES + distance);
             }
-            tries += parts.len() * moves.splitting.len();
         }
         None
     }

@@ -68,8 +68,8 @@ impl CommonOptions {
         }
         let splits_within = |distances: Range<usize>| {
             let within = looks.iter().filter(|look| distances.contains(&look.0));
-            let looks: Vec<_> = within.map(|&(distance, value)| (distance, space.symbol(value) as u8)).collect();
-            RareSplits::new(&looks, (&symbols, symbol_bound), first, vectors)
+            let looks = within.map(|&(distance, value)| (distance, space.symbol(value) as u8)).collect();
+            RareSplits::new(looks, (&symbols, symbol_bound), first, vectors)
         };
         let splits = splits_within(LANES..delegated.min(LONGEST_LOOK));
         let options = Self {

@@ -33,17 +33,18 @@ impl RareSplits {
     /// Serves the heaps from `first` on, each of which looks back by every distance and XORs what it sees with that
     /// distance's symbol. It gathers the symbols below `symbol_bound`, which is whole pages.
     pub(super) fn new(
-        looks: &[(usize, u8)],
+        mut looks: Vec<(usize, u8)>,
         (symbols, symbol_bound): (&Symbols, usize),
         first: usize,
         vectors: Vectors,
     ) -> Self {
         let reach = looks.iter().map(|look| look.0).max().unwrap_or(0);
         let mut probes = Vec::new();
-        for &(distance, symbol) in looks {
-            let row = usize::from(symbol) / SYMBOL_GROUP;
-            probes.resize(probes.len().max(row + 1), Vec::new());
-            probes[row].push(Probe::new(reach - distance, symbol));
+        looks.sort_by_key(|look| look.1);
+        for alike in looks.chunk_by(|a, b| a.1 == b.1) {
+            let (symbol, offsets) = (usize::from(alike[0].1), alike.iter().map(|look| (reach - look.0) as u32));
+            probes.resize(symbol / SYMBOL_GROUP + 1, Vec::new());
+            probes[symbol / SYMBOL_GROUP].push(Probe { flip: (symbol % SYMBOL_GROUP) as u8, offsets: offsets.collect() });
         }
         Self {
             probes,
