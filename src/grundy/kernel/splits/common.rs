@@ -24,8 +24,10 @@ pub(super) struct CommonOptions {
     singletons: Vec<u64>,
     /// By the heap's parity and a symbol: its common value.
     values: [[u16; 64 * MOST_WORDS]; 2],
-    /// The rare heaps that are not gathered: how far back the other part lies, and their value.
-    single_looks: Vec<(usize, usize)>,
+    /// The rare heaps too small to gather: where the other part lies among the latest [`LANES`] heaps, and their value.
+    close_looks: Vec<(u16, u16)>,
+    /// Those too large or too new: how far back the other part lies, and their value.
+    far_looks: Vec<(usize, usize)>,
     splits: RareSplits,
     ungathered: Gathered,
     gathered: Gathered,
@@ -72,13 +74,16 @@ impl CommonOptions {
             RareSplits::new(looks, (&symbols, symbol_bound), first, vectors)
         };
         let splits = splits_within(LANES..delegated.min(LONGEST_LOOK));
+        // The nearest comes last, since it waits for the latest value.
+        let close = looks.iter().rev().filter(|look| look.0 < LANES);
         let options = Self {
             space,
             symbol_bound,
             words,
             singletons,
             values,
-            single_looks: looks.iter().rev().copied().filter(|look| !(LANES..LONGEST_LOOK).contains(&look.0)).collect(),
+            close_looks: close.map(|&(distance, value)| ((LANES - distance) as u16, value as u16)).collect(),
+            far_looks: looks.iter().copied().filter(|look| look.0 >= LONGEST_LOOK).collect(),
             ungathered: splits.before_gathering(),
             gathered: splits.before_gathering(),
             splits,
@@ -112,7 +117,7 @@ impl CommonOptions {
     }
 
     pub(super) fn add_rare_heap(&mut self, heap: usize, value: usize, moves: &Moves) {
-        self.single_looks.push((heap + moves.splitting[0], value));
+        self.far_looks.push((heap + moves.splitting[0], value));
     }
 
     /// For the heap after `cells`, which is in this `lane` of its group. `W` is [`words`](Self::words).
@@ -128,10 +133,17 @@ impl CommonOptions {
         let singletons = &self.singletons.as_chunks::<W>().0[heap % 2 * SYMBOL_VALUES..][..SYMBOL_VALUES];
         let union = |set: [u64; W], other: [u64; W]| std::array::from_fn(|word| set[word] | other[word]);
         let mut set: [u64; W] = std::array::from_fn(|word| self.gathered[word][lane]);
-        for &(distance, value) in &self.single_looks {
+        for &(distance, value) in &self.far_looks {
             if let Some(other) = cells[1..].get((heap - 1).wrapping_sub(distance)) {
                 set = union(set, singletons[(value ^ other.index()) % SYMBOL_VALUES]);
             }
+        }
+        let close = cells.last_chunk::<LANES>().expect("smaller heaps are computed plainly");
+        for &(place, value) in &self.close_looks {
+            set = union(
+                set,
+                singletons[(usize::from(value) ^ close[usize::from(place) % LANES].index()) % SYMBOL_VALUES],
+            );
         }
         if let [least, others @ ..] = &moves.splitting[..]
             && !others.is_empty()

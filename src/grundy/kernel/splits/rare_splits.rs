@@ -44,7 +44,8 @@ impl RareSplits {
         for alike in looks.chunk_by(|a, b| a.1 == b.1) {
             let (symbol, offsets) = (usize::from(alike[0].1), alike.iter().map(|look| (reach - look.0) as u32));
             probes.resize(symbol / SYMBOL_GROUP + 1, Vec::new());
-            probes[symbol / SYMBOL_GROUP].push(Probe { flip: (symbol % SYMBOL_GROUP) as u8, offsets: offsets.collect() });
+            probes[symbol / SYMBOL_GROUP]
+                .push(Probe { flip: (symbol % SYMBOL_GROUP) as u8, offsets: offsets.collect() });
         }
         Self {
             probes,
