@@ -59,14 +59,8 @@ pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
-    let digits = number.to_string();
-    let mut text = String::new();
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
+    let mut text = number.to_string();
+    (1..text.len()).rev().skip(2).step_by(3).for_each(|place| text.insert(place, ','));
     text
 }
 
@@ -104,6 +98,12 @@ mod tests {
     #[test]
     fn terminal_escapes_are_spelled_out() {
         assert_eq!(printable("Zoë\u{1b}[2J\n"), "Zoë\\u{1b}[2J\\n");
+    }
+
+    #[test]
+    fn digits_are_grouped_from_the_right() {
+        let wanted = ["0", "999", "1,000", "100,000", "18,446,744,073,709,551,615"];
+        assert_eq!([0, 999, 1_000, 100_000, u64::MAX].map(grouped), wanted);
     }
 
     #[test]

@@ -17,7 +17,11 @@ impl Move {
             let Some((index, leaves)) = self.as_replacement(position) else {
                 return f.write_str(&on_several_piles(position, self));
             };
-            let (number, parts) = (index + 1, fmt::from_fn(|f| f.write_str(&listed(&leaves, "and"))));
+            let number = index + 1;
+            let parts = fmt::from_fn(|f| match &leaves[..] {
+                [first, second] => write!(f, "{first} and {second}"),
+                _ => f.write_str(&listed(&leaves, "and")),
+            });
             match (leaves.len(), self.removed(position)) {
                 (0 | 1, removed @ 1..) => write!(f, "take {removed} from pile {number}"),
                 (1, 0) => write!(f, "pass on pile {number}"),

@@ -1,5 +1,6 @@
 //! A solution for people: the winner, the values in binary columns with their XOR, and the moves.
 
+use std::borrow::Borrow;
 use std::fmt;
 
 use super::batch::winner;
@@ -39,7 +40,7 @@ impl Solution {
         page = page.and(self.working().map(Working::beyond_the_reason).unwrap_or_default()).text(self.length_of_play());
         if !moves.is_empty() {
             let caption = format!("{}:", counted(moves.len() as u64, "winning move"));
-            page = add_moves(page, caption, self.moves_table(|result| shown(&result)));
+            page = add_moves(page, caption, self.moves_table(shown));
         }
         page.text(match self.winning_move_count() {
             _ if self.lists_every_move() => String::new(),
@@ -80,14 +81,14 @@ impl fmt::Display for Solution {
 }
 
 /// A position in full, unless that would fill pages.
-pub(super) fn shown(position: &Position) -> String {
-    match position.piles().len() {
-        ..=MOST_PILES_SHOWN => position.to_string(),
+pub(super) fn shown(position: impl Borrow<Position>) -> impl fmt::Display {
+    fmt::from_fn(move |f| match position.borrow().piles() {
+        piles if piles.len() <= MOST_PILES_SHOWN => fmt::Display::fmt(position.borrow(), f),
         piles => {
-            let first: Position = position.piles().iter().copied().take(12).collect();
-            format!("{first} … ({})", counted(piles as u64, "pile"))
+            let first: Position = piles.iter().copied().take(12).collect();
+            write!(f, "{first} … ({})", counted(piles.len() as u64, "pile"))
         }
-    }
+    })
 }
 
 impl Solver {

@@ -183,7 +183,12 @@ impl Rounds<'_> {
         let log = stored
             .log(seated, self.game.is_misere(), self.schedule.plan.ungraded.is_none())
             .map_err(|why| unsound(&why))?;
-        if self.logs.first().is_some_and(|twin| twin.start_won != log.start_won || self.start != start) {
+        // By bytes: starts that are not read are empty, and `memcmp` can be very slow on an empty string's address.
+        if self
+            .logs
+            .first()
+            .is_some_and(|twin| twin.start_won != log.start_won || !self.start.bytes().eq(start.bytes()))
+        {
             return Err(unsound("has another start than the other game of its round"));
         }
         start.clone_into(&mut self.start);

@@ -28,13 +28,16 @@ impl Window {
 
     /// `text` broken between words, with a newline after each line.
     pub(super) fn paragraph(self, text: &str) -> String {
+        if !self.wraps {
+            return [text, "\n"].concat();
+        }
         let mut wrapped = String::new();
         for line in text.split('\n') {
             let mut used = 0;
             for (index, word) in line.split(' ').enumerate() {
                 let width = measure_text_width(word);
                 if index > 0 {
-                    let breaks = self.wraps && used + 1 + width > self.columns;
+                    let breaks = used + 1 + width > self.columns;
                     wrapped.push(if breaks { '\n' } else { ' ' });
                     used = if breaks { 0 } else { used + 1 };
                 }

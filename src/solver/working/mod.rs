@@ -11,7 +11,7 @@ use super::{Reach, Solver};
 use crate::error::Result;
 use crate::job::{Job, within_limits};
 use crate::rules::{Convention, Family, GO_ON, Game, Move, Position, STOP};
-use crate::tables::{Page, Table};
+use crate::tables::{Page, Shown, Table};
 use crate::text::counted;
 
 /// The most moves that are followed, and the most piles in what they leave together.
@@ -138,7 +138,9 @@ impl Solver {
             None if one.solver.method.finds_every_winning_move(&one.result) => "none: that was the last move",
             None => "not found",
         });
-        let table = table.with("answer", answers).with("which leaves", rows.map(|row| row.0.reply.as_ref().map(shown)));
+        let table = table
+            .with("answer", answers)
+            .with("which leaves", rows.map(|row| row.0.reply.as_ref().map(shown).map(Shown)));
         let (moves, more) = (folded("Each move and its answer:", table, total), total != Some(refutations.len()));
         Ok(Working { steps, refutations: Some(refutations), more_refutations: Some(more), values, moves })
     }
@@ -232,7 +234,7 @@ fn moves_table(position: &Position, followed: &[Followed]) -> Table {
     let rows = followed.iter().take(MOST_ROWS);
     let table = Table::new()
         .with("move", rows.clone().map(|one| one.chosen.in_words(position)))
-        .with("leaves", rows.clone().map(|one| shown(&one.result)));
+        .with("leaves", rows.clone().map(|one| Shown(shown(&one.result))));
     match rows.map(|one| one.solver.grundy(&one.result)).collect::<Option<Vec<_>>>() {
         Some(values) => table.with("value", values),
         None => table,
