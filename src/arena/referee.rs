@@ -27,22 +27,27 @@ pub(super) struct Grades {
 struct Marks {
     /// Whether the mover can force a win.
     won: bool,
-    /// For the mover and then the other: winning positions, blunders, and turns before the first blunder.
-    counts: [[u32; 3]; 2],
+    /// For the mover and then the other: blunders, winning positions, and turns before the first blunder. Each
+    /// has [`COUNT_BITS`], from the lowest up, so that all three fit in one register.
+    counts: [u64; 2],
 }
+
+const COUNT_BITS: u32 = 21;
+const LARGEST_COUNT: u64 = (1 << COUNT_BITS) - 1;
+const _: () = assert!(LONGEST_GAME <= LARGEST_COUNT);
 
 impl Marks {
     fn new(won: bool) -> Self {
-        Self { won, counts: [[0; 3]; 2] }
+        Self { won, counts: [0; 2] }
     }
 
     /// Grades a move, after which the other player has `won` or not.
     #[inline(always)]
     fn note(&mut self, won: bool) -> Verdict {
-        let (could_win, [[chances, blunders, sound_turns], other]) = (self.won, self.counts);
+        let (could_win, [mover, other]) = (self.won, self.counts);
         // Arithmetic and no branch: whether a random move blunders cannot be predicted.
-        let blunders = blunders + u32::from(could_win & won);
-        let mover = [chances + u32::from(could_win), blunders, sound_turns + u32::from(blunders == 0)];
+        let mover = mover + u64::from(could_win & won) + (u64::from(could_win) << COUNT_BITS);
+        let mover = mover + (u64::from(mover & LARGEST_COUNT == 0) << (2 * COUNT_BITS));
         *self = Self { won, counts: [other, mover] };
         Verdict::of(could_win, won)
     }
@@ -51,9 +56,10 @@ impl Marks {
     #[inline(always)]
     fn grades(self, plies: u32) -> [Grades; 2] {
         let grades = |seat: u32| {
-            let pick = |at: usize| select_unpredictable(plies & 1 == seat, self.counts[0][at], self.counts[1][at]);
-            let first_blunder = u32::from(pick(1) > 0) * (2 * pick(2) + seat + 1);
-            Grades { chances: pick(0), blunders: pick(1), first_blunder }
+            let counts = select_unpredictable(plies & 1 == seat, self.counts[0], self.counts[1]);
+            let count = |place: u32| (counts >> (place * COUNT_BITS) & LARGEST_COUNT) as u32;
+            let first_blunder = u32::from(count(0) > 0) * (2 * count(2) + seat + 1);
+            Grades { chances: count(1), blunders: count(0), first_blunder }
         };
         [grades(0), grades(1)]
     }
@@ -148,11 +154,12 @@ pub(super) struct Referee<'a> {
 }
 
 impl Referee<'_> {
-    /// Plays `position` out, into an empty `log`: returning one would cost a copy. `players` are by seat.
+    /// Plays from `start`, with `position` as its board, into an empty `log`: returning one would cost a copy.
+    /// `players` are by seat.
     #[inline]
     pub(super) fn play(
         &self,
-        position: &mut Position,
+        (start, position): (&Position, &mut Position),
         players: [&mut Player; 2],
         seed: u64,
         wanted: Wanted,
@@ -161,9 +168,16 @@ impl Referee<'_> {
         let is_bare = players[0].traits.is_uniform && players[1].traits.is_uniform && !wanted.moves;
         let is_nim = matches!(self.game.family(), Family::Nim(_)) && !self.game.is_misere() && self.solver.is_some();
         if is_bare && is_nim && wanted.fingerprint.is_none() {
-            play_random_nim(position, seed, log);
+            // A few piles stay in registers, and empty ones change no move.
+            let size = |index: usize| start.piles().get(index).map_or(0, |pile| pile.size());
+            match start.piles().len() {
+                ..=4 => play_random_nim(std::array::from_fn::<_, 4, _>(size), seed, log),
+                5..=6 => play_random_nim(std::array::from_fn::<_, 6, _>(size), seed, log),
+                _ => play_random_nim(start.sizes().collect::<Vec<_>>(), seed, log),
+            }
             return if u64::from(log.plies) > LONGEST_GAME { Err(too_long()) } else { Ok(()) };
         }
+        position.clone_from(start);
         self.play_any(position, players, seed, wanted, log)
     }
 
@@ -255,12 +269,12 @@ impl Referee<'_> {
 /// What [`Referee::play_any`] does for random moves in normal Nim. Such a move costs less than a call, and here
 /// there is none.
 #[inline(never)]
-fn play_random_nim(position: &mut Position, seed: u64, log: &mut GameLog) {
-    let (mut count, mut xor) = position.sizes().fold((0, 0), |(sum, xor), size| (sum + size, xor ^ size));
+fn play_random_nim(mut sizes: impl AsMut<[u64]>, seed: u64, log: &mut GameLog) {
+    let (mut count, mut xor) = sizes.as_mut().iter().fold((0, 0), |(sum, xor), size| (sum + size, xor ^ size));
     let (mut rng, mut marks, mut plies) = (Rng::new(seed), Marks::new(xor != 0), 0);
     log.start_won = Some(marks.won);
-    while count > 0 {
-        (count, xor) = Nim::take_nth(position, rng.below(count));
+    while count > 0 && u64::from(plies) <= LONGEST_GAME {
+        (count, xor) = Nim::take_nth(sizes.as_mut().iter_mut(), rng.below(count));
         marks.note(xor != 0);
         plies += 1;
     }

@@ -96,7 +96,7 @@ impl<'a> Run<'a> {
         let (first, legs) = (progress.next_round, plan.games_per_round());
         let left = first..if progress.tally.is_decided(plan) { first } else { rounds.end };
         let (stage, mut reported) = (job.stage("games", Some((left.end - first) * legs)), first);
-        let consume = |round: u64, logs: [GameLog; 2]| {
+        let consume = |round: u64, logs: &mut [GameLog; 2]| {
             let (logs, slot) = (&logs[..legs as usize], schedule.slot(round));
             if progress.tally.add(schedule, slot, logs) {
                 courts.counts_distinct[slot.pairing].store(false, Relaxed);
@@ -112,7 +112,7 @@ impl<'a> Run<'a> {
             }
             Ok(if progress.tally.is_decided(plan) { STOP } else { GO_ON })
         };
-        let play = |worker: &mut Worker, round| courts.play_round(worker, round);
+        let play = |worker: &mut Worker, round, logs: &mut _| courts.play_round(worker, round, logs);
         in_order(left, arena.one_process, job, || courts.new_worker(), play, consume)?;
         saver.map_or(Ok(()), |mut saver| saver.save(&progress))?;
         games.map_or(Ok(()), |mut rows| rows.flush())?;
@@ -147,7 +147,7 @@ impl Courts<'_> {
     }
 
     #[inline]
-    fn play_round(&self, (players, start, position): &mut Worker, round: u64) -> Result<[GameLog; 2]> {
+    fn play_round(&self, (players, start, position): &mut Worker, round: u64, logs: &mut [GameLog; 2]) -> Result<()> {
         let (plan, slot) = (&self.arena.plan, self.schedule.slot(round));
         let ((start_seed, seed), agents) = (self.schedule.seeds(slot), self.schedule.pairings[slot.pairing]);
         let [a, b] = players.get_disjoint_mut(agents).expect("a pairing has two agents");
@@ -156,18 +156,18 @@ impl Courts<'_> {
         b.wake_from(&self.pool, agents[1])?;
         self.arena.starts.set_up(slot.round, start_seed, start);
         let takes_fingerprints = self.detail.is_some() || self.counts_distinct[slot.pairing].load(Relaxed);
-        let mut logs = [GameLog::default(), GameLog::default()];
+        // Seeding is a long chain, which a game's unpredictable end would hold up.
+        let seeds = [subseed(seed, 0), subseed(seed, 1)];
         for (leg, log) in logs.iter_mut().enumerate().take(plan.games_per_round() as usize) {
-            position.clone_from(start);
             let seats = if leg == 0 { [&mut *a, &mut *b] } else { [&mut *b, &mut *a] };
             let wanted = Wanted {
                 moves: self.detail == Some(Detail::Moves) || self.recorded == Some(plan.game_number(round, leg)),
                 fingerprint: takes_fingerprints.then_some(leg as u64),
             };
-            self.referee.play(position, seats, subseed(seed, leg as u64), wanted, log)?;
+            self.referee.play((start, position), seats, seeds[leg], wanted, log)?;
         }
         a.rest_in(&self.pool, agents[0]);
         b.rest_in(&self.pool, agents[1]);
-        Ok(logs)
+        Ok(())
     }
 }

@@ -39,7 +39,7 @@ fn exact_odds_match_known_fractions() {
 #[test]
 fn random_nim_has_the_same_results_whether_or_not_its_moves_are_kept() {
     // These have so many different games that fingerprints soon stop.
-    for start in ["10 20 30", "1 3 5 7 0"] {
+    for start in ["10 20 30", "1 3 5 7 0", "1 2 3 4 5 6 7"] {
         let job = Job::new();
         let arena = tournament(&nim(), &["random", "random"], start, Seats::Swap, 10_000).prepare(&job).unwrap();
         let (bare, kept) = (arena.run().play(&job).unwrap(), arena.run().moves(|_| Ok(())).play(&job).unwrap());

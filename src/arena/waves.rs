@@ -20,19 +20,20 @@ const WAVE_TIME: Duration = Duration::from_millis(60);
 /// What a chunk finished, and what stopped it short.
 type Chunk<T> = (Vec<T>, Option<Error>);
 
-/// Each thread works with a `W` of its own, made when it is first needed.
+/// Each thread works with a `W` of its own, made when it is first needed. A result is made and consumed where it
+/// lies, since copies would take a good part of a short game's time.
 ///
 /// After a cancellation the consumer has seen an unbroken first part of the tasks, and this
 /// returns `Ok`. Of several errors it returns that of the earliest task.
 ///
 /// With `one_worker` the tasks are also done in order.
-pub(super) fn in_order<W: Send, T: Send>(
+pub(super) fn in_order<W: Send, T: Default + Send>(
     tasks: Range<u64>,
     one_worker: bool,
     job: &Job,
     new_worker: impl Fn() -> W + Sync + Send,
-    work: impl Fn(&mut W, u64) -> Result<T> + Sync + Send,
-    consume: impl FnMut(u64, T) -> Result<Flow> + Send,
+    work: impl Fn(&mut W, u64, &mut T) -> Result<()> + Sync + Send,
+    consume: impl FnMut(u64, &mut T) -> Result<Flow> + Send,
 ) -> Result<()> {
     let run = || in_waves(tasks, job, new_worker, work, consume);
     if one_worker {
@@ -43,12 +44,12 @@ pub(super) fn in_order<W: Send, T: Send>(
     rayon::scope(|_| run())
 }
 
-fn in_waves<W: Send, T: Send>(
+fn in_waves<W: Send, T: Default + Send>(
     tasks: Range<u64>,
     job: &Job,
     new_worker: impl Fn() -> W + Sync,
-    work: impl Fn(&mut W, u64) -> Result<T> + Sync,
-    mut consume: impl FnMut(u64, T) -> Result<Flow> + Send,
+    work: impl Fn(&mut W, u64, &mut T) -> Result<()> + Sync,
+    mut consume: impl FnMut(u64, &mut T) -> Result<Flow> + Send,
 ) -> Result<()> {
     let idle = Mutex::new(Vec::new());
     let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
@@ -60,10 +61,11 @@ fn in_waves<W: Send, T: Send>(
         let mut worker = resting.unwrap_or_else(&new_worker);
         let mut done: Vec<T> = spare().pop().unwrap_or_default();
         let outcome = chunk.into_iter().try_for_each(|task| {
-            let result = work(&mut worker, task)?;
+            work(&mut worker, task, done.push_mut(T::default()))?;
             // A task that was cut short may have given anything.
-            job.check().map(|()| done.push(result))
+            job.check()
         });
+        done.pop_if(|_| outcome.is_err());
         idle().push(worker);
         (done, outcome.err())
     };
@@ -73,12 +75,13 @@ fn in_waves<W: Send, T: Send>(
     let mut finished: Vec<Chunk<T>> = Vec::new();
     let mut hand_over = |wave: Vec<Chunk<T>>| -> Result<bool> {
         for (mut results, failure) in wave {
-            for result in results.drain(..) {
+            for result in &mut results {
                 if consume(consumed, result)?.is_break() {
                     return Ok(false);
                 }
                 consumed += 1;
             }
+            results.clear();
             spare().push(results);
             if let Some(error) = failure {
                 return if error.kind() == ErrorKind::Interrupted { Ok(false) } else { Err(error) };

@@ -10,11 +10,11 @@ impl Nim {
     /// Makes the move with this rank, and returns the sum and the XOR of the sizes after it. It writes every
     /// pile, because a store to a place that the draw decides would hold up all later loads.
     #[inline(always)]
-    pub(crate) fn take_nth(position: &mut Position, mut rank: u64) -> (u64, u64) {
-        position.piles_mut().iter_mut().fold((0, 0), |(sum, xor), pile| {
+    pub(crate) fn take_nth<'a>(sizes: impl Iterator<Item = &'a mut u64>, mut rank: u64) -> (u64, u64) {
+        sizes.fold((0, 0), |(sum, xor), size| {
             // Past the pile that it falls in, the rank wraps round to more than any size.
-            (pile.size, rank) = (pile.size.min(rank), rank.wrapping_sub(pile.size));
-            (sum + pile.size, xor ^ pile.size)
+            (*size, rank) = (rank.min(*size), rank.wrapping_sub(*size));
+            (sum + *size, xor ^ *size)
         })
     }
 }
@@ -48,7 +48,7 @@ impl PileRules for Nim {
 
     #[inline(always)]
     fn play_nth(&self, position: &mut Position, rank: u64, _: u64) -> u64 {
-        Self::take_nth(position, rank).0
+        Self::take_nth(position.piles_mut().iter_mut().map(|pile| &mut pile.size), rank).0
     }
 
     fn legal_option(&self, pile: Pile, written: &[Pile]) -> Option<Leaves> {

@@ -216,10 +216,12 @@ impl Hall<'_, '_> {
             sink(&rows)
         };
         grade.seeds.push(seed);
-        let ask = |player: &mut Player, number| board.ask(player, seed, number, exam.lists_wins, job);
-        let mark = |_, answer: Option<Answer>| {
+        let ask = |player: &mut Player, number, answer: &mut _| {
+            board.ask(player, seed, number, exam.lists_wins, job).map(|given| *answer = given)
+        };
+        let mark = |_, answer: &mut Option<Answer>| {
             stage.advance(1);
-            let Some(answer) = answer else { return Ok(GO_ON) };
+            let Some(answer) = answer.take() else { return Ok(GO_ON) };
             grade.add(&answer, exam.wrong);
             if keeps_rows {
                 batch_piles += piles * answer.wins.len().max(1);
