@@ -32,7 +32,7 @@ impl Vectors {
                 }
             }
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => {
+            InstructionSet::Avx2 | InstructionSet::Avx512 => {
                 let draft = match bound {
                     ..=16 => avx2::draft::<1>,
                     32 => avx2::draft::<2>,

@@ -25,6 +25,9 @@ enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2,
+    /// Only gathering has loops of its own for it. The rest runs as for AVX2.
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
 }
 
 /// An instruction set that this processor is known to have.
@@ -41,6 +44,10 @@ impl Vectors {
             use std::arch::is_x86_feature_detected as has;
             if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
                 sets.push(Self(InstructionSet::Avx2));
+                // VBMI marks the processors whose clock the wide vectors do not slow.
+                if has!("avx512f") && has!("avx512bw") && has!("avx512vbmi") {
+                    sets.push(Self(InstructionSet::Avx512));
+                }
             }
         }
         sets
@@ -62,7 +69,7 @@ impl Vectors {
             InstructionSet::Portable => work(),
             // SAFETY: only `available` makes a `Vectors`, and it has detected these features.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { with_avx2(work) },
+            InstructionSet::Avx2 | InstructionSet::Avx512 => unsafe { with_avx2(work) },
         }
     }
 }
@@ -70,6 +77,14 @@ impl Vectors {
 /// The bytes 1, 2, 4, … 128: a shuffle's table for turning a number into a bit.
 #[cfg(target_arch = "x86_64")]
 const ONE_BIT: i64 = 0x8040_2010_0804_0201_u64 as i64;
+
+/// The first 64 of `bytes`.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn load_wide(bytes: &[u8]) -> std::arch::x86_64::__m512i {
+    // SAFETY: the sizes are equal, and every bit pattern is a vector.
+    unsafe { std::mem::transmute::<[u8; 64], _>(*bytes.first_chunk().expect("a whole vector")) }
+}
 
 /// The first 32 of `bytes`.
 #[cfg(target_arch = "x86_64")]

@@ -45,6 +45,9 @@ impl Vectors {
             // SAFETY: a `Vectors` names only features that were detected.
             #[cfg(target_arch = "x86_64")]
             InstructionSet::Avx2 => unsafe { x86::gather_avx2::<GROUPS>(halves, offsets, first_group, seen) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => unsafe { x86::gather_avx512::<GROUPS>(halves, offsets, first_group, seen) },
         }
     }
 
@@ -103,7 +106,7 @@ mod x86 {
     use std::mem::transmute;
 
     use super::{LANES, Seen, add_lanes};
-    use crate::grundy::vector::{ONE_BIT, load};
+    use crate::grundy::vector::{ONE_BIT, load, load_wide};
 
     const WIDTH: usize = size_of::<__m256i>();
 
@@ -118,20 +121,47 @@ mod x86 {
         let bits = [_mm256_set_epi64x(0, ONE_BIT, 0, ONE_BIT), _mm256_set_epi64x(ONE_BIT, 0, ONE_BIT, 0)];
         for first in (0..LANES).step_by(WIDTH) {
             let (low, high) = (&low[first..], &high[first..low.len()]);
-            let mut seen = [_mm256_setzero_si256(); 8];
+            let mut seen = [[_mm256_setzero_si256(); 2]; GROUPS];
             for &offset in offsets {
                 let half = |halves: &[u8]| load(&halves[offset as usize..offset as usize + WIDTH]);
                 let (low, high) = (half(low), half(high));
                 let (lower, upper) = (_mm256_shuffle_epi8(bits[0], low), _mm256_shuffle_epi8(bits[1], low));
-                for group in 0..GROUPS {
+                for (group, seen) in seen.iter_mut().enumerate() {
                     let selected = _mm256_cmpeq_epi8(high, _mm256_set1_epi8((first_group + group) as i8));
-                    seen[2 * group] = _mm256_or_si256(seen[2 * group], _mm256_and_si256(lower, selected));
-                    seen[2 * group + 1] = _mm256_or_si256(seen[2 * group + 1], _mm256_and_si256(upper, selected));
+                    seen[0] = _mm256_or_si256(seen[0], _mm256_and_si256(lower, selected));
+                    seen[1] = _mm256_or_si256(seen[1], _mm256_and_si256(upper, selected));
                 }
             }
             // SAFETY: the sizes are equal, and every bit pattern is a byte.
-            let seen = unsafe { transmute::<[__m256i; 8], [[u8; WIDTH]; 8]>(seen) };
-            add_lanes(&seen[..2 * GROUPS], first, all_seen);
+            let seen = seen.map(|rows| unsafe { transmute::<[__m256i; 2], [[u8; WIDTH]; 2]>(rows) });
+            add_lanes(seen.as_flattened(), first, all_seen);
         }
+    }
+
+    #[target_feature(enable = "avx512f,avx512bw")]
+    pub(super) fn gather_avx512<const GROUPS: usize>(
+        [low, high]: [&[u8]; 2],
+        offsets: &[u32],
+        first_group: usize,
+        all_seen: &mut [Seen],
+    ) {
+        /// The truth table of a OR (b AND c).
+        const OR_BOTH: i32 = 0xf8;
+        let bits = [_mm512_set4_epi64(0, ONE_BIT, 0, ONE_BIT), _mm512_set4_epi64(ONE_BIT, 0, ONE_BIT, 0)];
+        let (high, mut seen) = (&high[..low.len()], [[_mm512_setzero_si512(); 2]; GROUPS]);
+        for &offset in offsets {
+            let half = |halves: &[u8]| load_wide(&halves[offset as usize..offset as usize + LANES]);
+            let (low, high) = (half(low), half(high));
+            let (lower, upper) = (_mm512_shuffle_epi8(bits[0], low), _mm512_shuffle_epi8(bits[1], low));
+            for (group, seen) in seen.iter_mut().enumerate() {
+                let selected = _mm512_cmpeq_epi8_mask(high, _mm512_set1_epi8((first_group + group) as i8));
+                let selected = _mm512_movm_epi8(selected);
+                seen[0] = _mm512_ternarylogic_epi64::<OR_BOTH>(seen[0], lower, selected);
+                seen[1] = _mm512_ternarylogic_epi64::<OR_BOTH>(seen[1], upper, selected);
+            }
+        }
+        // SAFETY: the sizes are equal, and every bit pattern is a byte.
+        let seen = seen.map(|rows| unsafe { transmute::<[__m512i; 2], [Seen; 2]>(rows) });
+        add_lanes(seen.as_flattened(), 0, all_seen);
     }
 }

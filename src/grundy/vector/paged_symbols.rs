@@ -26,7 +26,10 @@ impl Vectors {
             }
             // SAFETY: a `Vectors` names only features that were detected.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { x86::gather_page(rows, probes, seen) },
+            InstructionSet::Avx2 => unsafe { x86::gather_avx2(rows, probes, seen) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => unsafe { x86::gather_avx512(rows, probes, seen) },
         }
     }
 }
@@ -55,27 +58,27 @@ mod x86 {
     use std::mem::transmute;
 
     use super::{LANES, Probe, Seen};
-    use crate::grundy::vector::load;
+    use crate::grundy::vector::{load, load_wide};
 
     /// By flip, for a row's lower eight symbols and its upper eight: the bit of each low half XOR the flip, if it is among them.
-    static TABLES: [[[u8; 16]; 2]; 16] = {
-        let (mut tables, mut at) = ([[[0; _]; _]; _], 0);
+    static TABLES: [[__m128i; 2]; 16] = {
+        let (mut tables, mut at) = ([[[0; 16]; 2]; 16], 0);
         while at < 256 {
             let symbol = (at / 16) ^ (at % 16);
             tables[at / 16][symbol / 8][at % 16] = 1 << (symbol % 8);
             at += 1;
         }
-        tables
+        // SAFETY: the sizes are equal, and every bit pattern is a vector.
+        unsafe { transmute::<[[[u8; 16]; 2]; 16], _>(tables) }
     };
 
     #[target_feature(enable = "avx2")]
-    pub(super) fn gather_page([even, odd]: [&[u8]; 2], probes: &[Probe], seen: &mut [Seen; 4]) {
+    pub(super) fn gather_avx2([even, odd]: [&[u8]; 2], probes: &[Probe], seen: &mut [Seen; 4]) {
         // SAFETY: the sizes are equal, and every bit pattern is a vector.
         let mut bits = unsafe { transmute::<[Seen; 4], [[__m256i; 2]; 4]>(*seen) };
         let rows = [even, &odd[..even.len()]];
         for probe in probes {
-            // SAFETY: as above.
-            let [lower, upper] = unsafe { transmute::<[[u8; 16]; 2], [__m128i; 2]>(TABLES[usize::from(probe.flip)]) };
+            let [lower, upper] = TABLES[usize::from(probe.flip)];
             let tables = [_mm256_broadcastsi128_si256(lower), _mm256_broadcastsi128_si256(upper)];
             for offset in probe.offsets.iter().map(|&offset| offset as usize) {
                 for (index, bits) in bits.iter_mut().enumerate() {
@@ -89,5 +92,24 @@ mod x86 {
         }
         // SAFETY: the sizes are equal, and every bit pattern is a byte.
         *seen = unsafe { transmute::<[[__m256i; 2]; 4], [Seen; 4]>(bits) };
+    }
+
+    #[target_feature(enable = "avx512f,avx512bw")]
+    pub(super) fn gather_avx512([even, odd]: [&[u8]; 2], probes: &[Probe], seen: &mut [Seen; 4]) {
+        // SAFETY: the sizes are equal, and every bit pattern is a vector.
+        let mut bits = unsafe { transmute::<[Seen; 4], [__m512i; 4]>(*seen) };
+        let rows = [even, &odd[..even.len()]];
+        for probe in probes {
+            let [lower, upper] = TABLES[usize::from(probe.flip)];
+            let tables = [_mm512_broadcast_i32x4(lower), _mm512_broadcast_i32x4(upper)];
+            for offset in probe.offsets.iter().map(|&offset| offset as usize) {
+                for (index, bits) in bits.iter_mut().enumerate() {
+                    let lanes = load_wide(&rows[index / 2][offset..offset + LANES]);
+                    *bits = _mm512_or_si512(*bits, _mm512_shuffle_epi8(tables[index % 2], lanes));
+                }
+            }
+        }
+        // SAFETY: the sizes are equal, and every bit pattern is a byte.
+        *seen = unsafe { transmute::<[__m512i; 4], [Seen; 4]>(bits) };
     }
 }

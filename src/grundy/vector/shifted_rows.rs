@@ -35,7 +35,7 @@ impl Vectors {
             }
             // SAFETY: a `Vectors` names only features that were detected.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { mark_avx2(row, plane, origin, parts, amounts) },
+            InstructionSet::Avx2 | InstructionSet::Avx512 => unsafe { mark_avx2(row, plane, origin, parts, amounts) },
         }
     }
 }

@@ -38,7 +38,7 @@ fn assert_goes_on_as(mut table: GrundyTable, wanted: &GrundyTable) -> GrundyTabl
 fn a_window_gives_the_values_of_a_table_on_any_vectors_and_threads() {
     for (code, kept) in [("0.106", 20_001), ("0.104", 8_192), ("0.054", 16_000), ("0.454", 5_001), ("0.354", 60_000)] {
         let wanted = whole(code, PAGE as u64 + 150_000);
-        for (vectors, threads) in Vectors::available().into_iter().zip([3, 1]) {
+        for (vectors, threads) in Vectors::available().into_iter().zip([3, 1, 2]) {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let table = pool.install(|| assert_goes_on_as(windowed(code, kept, vectors).unwrap(), &wanted));
             assert_eq!(table.values().len() as u64, kept, "{code} fell back");
