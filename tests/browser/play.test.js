@@ -62,6 +62,8 @@ scenario("on a phone, counters are taken and split by touch", async ({ visit }) 
     const { x, y, width, height } = await counter(page, 3, number).boundingBox();
     await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: x + width / 2, y: y + height / 2 }] });
   }
+  // A finger that is lifted in motion starts a fling, and Chromium uses up the next tap to stop it.
+  await page.waitForTimeout(200);
   await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await confirm(page, "take 3 from pile 3");
 
