@@ -1,7 +1,6 @@
 //! A tournament's results. They follow from its settings and its games alone, so merged shards give the same.
 
 use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
 
 use super::tally::{Conduct, Forfeits, Tally};
 use super::{Pairing, Plan, Seats, Standing};
@@ -180,9 +179,9 @@ struct Document<'a> {
     graded: bool,
     pairings: Table,
     agents: Vec<AgentEntry<'a>>,
-    first_player: Value,
+    first_player: FirstPlayer,
     #[serde(skip_serializing_if = "Option::is_none")]
-    sprt: Option<Value>,
+    sprt: Option<TestEntry>,
     same_starts: bool,
     against: Option<&'a str>,
     disqualified: &'a [Disqualified],
@@ -196,17 +195,29 @@ struct AgentEntry<'a> {
     forfeits_by_cause: &'a Forfeits,
 }
 
-fn first_player(rounds: Rounds) -> Value {
-    let (win_rate, Estimate { low, high, .. }) = (rounds.observed_rate().map(Estimate::value), rounds.win_rate());
-    json!({"wins": rounds.wins(), "win_rate": win_rate, "ci_low": low, "ci_high": high, "elo": elo_of_score(rounds)})
+#[derive(Serialize)]
+struct FirstPlayer {
+    wins: u64,
+    win_rate: Option<f64>,
+    ci_low: f64,
+    ci_high: f64,
+    elo: f64,
 }
 
-fn sequential_test(test: Sprt, rounds: Rounds) -> Value {
-    let mut fields = json!(test);
-    fields["llr"] = json!(test.log_likelihood_ratio(rounds));
-    fields["bound"] = json!(test.bound());
-    fields["decision"] = json!(test.decide(rounds));
-    fields
+impl From<Rounds> for FirstPlayer {
+    fn from(rounds: Rounds) -> Self {
+        let (rate, win_rate) = (rounds.win_rate(), rounds.observed_rate().map(Estimate::value));
+        Self { wins: rounds.wins(), win_rate, ci_low: rate.low, ci_high: rate.high, elo: elo_of_score(rounds) }
+    }
+}
+
+#[derive(Serialize)]
+struct TestEntry {
+    #[serde(flatten)]
+    test: Sprt,
+    llr: f64,
+    bound: f64,
+    decision: Decision,
 }
 
 impl Serialize for Results {
@@ -214,6 +225,12 @@ impl Serialize for Results {
         let (plan, agents, rounds) = (&self.plan, self.agents(), self.pairings()[0].rounds);
         let entry =
             |index| AgentEntry { row: agents.row(index), forfeits_by_cause: &self.standings[index].conduct.forfeits };
+        let test = |test: Sprt| TestEntry {
+            test,
+            llr: test.log_likelihood_ratio(rounds),
+            bound: test.bound(),
+            decision: test.decide(rounds),
+        };
         let document = Document {
             variant: self.game.name(),
             convention: self.game.convention(),
@@ -225,8 +242,8 @@ impl Serialize for Results {
             graded: plan.ungraded.is_none(),
             pairings: self.pairings_table(),
             agents: (0..agents.height()).map(entry).collect(),
-            first_player: first_player(self.tally.first_player),
-            sprt: plan.sprt.map(|test| sequential_test(test, rounds)),
+            first_player: self.tally.first_player.into(),
+            sprt: plan.sprt.map(test),
             same_starts: plan.same_starts,
             against: plan.against.map(|agent| plan.agents[agent].as_str()),
             disqualified: &plan.disqualified,

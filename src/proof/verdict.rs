@@ -3,11 +3,10 @@
 use std::fmt;
 
 use serde::{Serialize, Serializer};
-use serde_json::json;
 
-use super::{Claim, Theorem};
+use super::{Claim, Numeration, Theorem};
 use crate::error::Limit;
-use crate::rules::{Game, Position};
+use crate::rules::{Convention, Game, Position};
 use crate::tables::{Page, Table};
 use crate::text::{counted, printable};
 
@@ -136,21 +135,35 @@ impl Verdict {
 
 impl Serialize for Verdict {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            variant: &'a str,
+            convention: Convention,
+            status: Decision,
+            statement: Option<String>,
+            counterexample: Option<String>,
+            reason: Option<&'a str>,
+            claims: &'a [Claim],
+            numeration: Option<String>,
+            states: Option<usize>,
+            first_lost: Option<Vec<String>>,
+            steps: u64,
+        }
         let theorem = self.theorem();
-        let first_lost = theorem.map(|theorem| theorem.first_lost(POSITIONS_LISTED));
-        let fields = json!({
-            "variant": self.game.name(),
-            "convention": self.game.convention(),
-            "status": self.status(),
-            "statement": self.statement(),
-            "counterexample": self.counterexample().map(Position::to_string),
-            "reason": self.reason(),
-            "claims": theorem.map_or(self.claim.as_slice(), Theorem::claims),
-            "numeration": theorem.map(|theorem| theorem.numeration().to_string()),
-            "states": theorem.map(Theorem::states),
-            "first_lost": first_lost.map(|lost| lost.iter().map(Position::to_string).collect::<Vec<_>>()),
-            "steps": self.steps,
-        });
+        let fields = Fields {
+            variant: self.game.name(),
+            convention: self.game.convention(),
+            status: self.status(),
+            statement: self.statement(),
+            counterexample: self.counterexample().map(Position::to_string),
+            reason: self.reason(),
+            claims: theorem.map_or(self.claim.as_slice(), Theorem::claims),
+            numeration: theorem.map(Theorem::numeration).as_ref().map(Numeration::to_string),
+            states: theorem.map(Theorem::states),
+            first_lost: theorem
+                .map(|theorem| theorem.first_lost(POSITIONS_LISTED).iter().map(Position::to_string).collect()),
+            steps: self.steps,
+        };
         fields.serialize(serializer)
     }
 }
