@@ -74,6 +74,12 @@ impl Vectors {
     }
 }
 
+/// A byte's mask: all ones or none.
+#[inline(always)]
+fn all_if(condition: bool) -> u8 {
+    0u8.wrapping_sub(condition.into())
+}
+
 /// The bytes 1, 2, 4, … 128: a shuffle's table for turning a number into a bit.
 #[cfg(target_arch = "x86_64")]
 const ONE_BIT: i64 = 0x8040_2010_0804_0201_u64 as i64;

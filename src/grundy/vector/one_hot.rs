@@ -4,7 +4,7 @@
 //! turns the low half into one bit of sixteen, and a comparison tells which sixteen the high half selects, so
 //! every instruction serves a whole vector of heaps.
 
-use super::{InstructionSet, Vectors};
+use super::{InstructionSet, Vectors, all_if};
 
 pub(in crate::grundy) const LANES: usize = 64;
 
@@ -73,7 +73,6 @@ fn gather_portably<const GROUPS: usize>(
     all_seen: &mut [Seen],
 ) {
     const WIDTH: usize = 16;
-    let all_if = |condition: bool| 0u8.wrapping_sub(condition.into());
     for first in (0..LANES).step_by(WIDTH) {
         let mut seen = [[[0u8; WIDTH]; 2]; GROUPS];
         for &offset in offsets {

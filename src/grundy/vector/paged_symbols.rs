@@ -4,7 +4,7 @@
 //! in every other row [`NO_SYMBOL`](super::NO_SYMBOL). XOR then takes whole rows to rows, and within a row it is done
 //! by the table of the byte shuffle that makes the bit. So eight symbols of a vector of heaps cost two instructions.
 
-use super::{InstructionSet, LANES, SYMBOL_GROUP, Seen, Vectors};
+use super::{InstructionSet, LANES, SYMBOL_GROUP, Seen, Vectors, all_if};
 
 pub(in crate::grundy) const SYMBOL_PAGE: usize = 2 * SYMBOL_GROUP;
 
@@ -37,7 +37,6 @@ impl Vectors {
 /// Without a shuffle, the bit is made once and masked for either half. Compilers vectorise that.
 fn gather_row(row: &[u8], probes: &[Probe], seen: &mut [Seen; 2]) {
     let [mut lower, mut upper] = *seen;
-    let all_if = |condition: bool| 0u8.wrapping_sub(condition.into());
     for probe in probes {
         for &offset in &probe.offsets {
             let lanes = row[offset as usize..].first_chunk::<LANES>().expect("padded");
